@@ -1,0 +1,160 @@
+package npy
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+)
+
+const (
+	// maxValues bounds what is in memory at once, because Go cannot recover
+	// from an allocation that fails.
+	maxValues = min(1<<33, math.MaxInt/8)
+	// chunk is the number of values converted at a time, which stay in cache.
+	chunk = 1 << 16
+)
+
+var errTrailing = errors.New("the file holds more than its header claims; save one array to a file, or use .npz")
+
+// A Reader reads an array as a matrix with one row per first index.
+type Reader struct {
+	Rows, Cols int
+
+	header
+	src      io.Reader
+	data     io.ReaderAt // the array's bytes, where they can be read in any order
+	verified bool        // the data is known to be all there
+	next     int         // the first unread row
+	scratch  []byte
+}
+
+// NewReader reads the header of a .npy file. If src has ReadAt and Size, as an
+// io.SectionReader does, a truncated file is refused here. Otherwise it is
+// found out by Read.
+func NewReader(src io.Reader) (*Reader, error) {
+	r, err := newStreamReader(src)
+	if file, ok := src.(interface {
+		io.ReaderAt
+		Size() int64
+	}); ok && err == nil {
+		r.data, r.verified = io.NewSectionReader(file, r.offset, r.size), true
+		err = r.checkFileSize(file.Size())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func newStreamReader(src io.Reader) (*Reader, error) {
+	h, err := readHeader(src)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{Rows: h.shape[0], Cols: int(h.size / int64(h.width) / int64(h.shape[0])), header: h, src: src}
+	r.fortran = r.fortran && r.Cols > 1 // one column is the same in either order
+	return r, nil
+}
+
+func (r *Reader) checkFileSize(size int64) error {
+	switch want := r.offset + r.size; {
+	case size < want:
+		return fmt.Errorf("%w (%d bytes, not %d)", errTruncated, size, want)
+	case size > want:
+		return errTrailing
+	}
+	return nil
+}
+
+// Float32 reports whether the array holds float16 or float32, and so is best
+// read as float32. Every other array is best read as float64.
+func (r *Reader) Float32() bool { return r.kind == 'f' && r.width <= 4 }
+
+// Read returns the next rows of r, or as many as are left: Read(r, r.Rows, nil)
+// is the whole array. After the last row it returns io.EOF. The result uses
+// buf if that is large enough, so pass the previous batch's Data.
+func Read[T dense.Float](r *Reader, rows int, buf []T) (m dense.Matrix[T], err error) {
+	if r.next == r.Rows {
+		return m, io.EOF
+	}
+	rows = min(rows, r.Rows-r.next)
+	if rows > maxValues/r.Cols {
+		return m, r.tooLarge(rows)
+	}
+	if r.fortran {
+		buf, err = readColumnMajor(r, rows, buf)
+	} else {
+		buf, err = readRowMajor(r, rows, buf)
+	}
+	if err != nil {
+		return m, err
+	}
+	r.next += rows
+	return dense.Of(rows, r.Cols, buf), nil
+}
+
+func (r *Reader) tooLarge(rows int) error {
+	return fmt.Errorf("%d × %d values are too many to hold in memory; the limit is %d", rows, r.Cols, maxValues)
+}
+
+func readRowMajor[T dense.Float](r *Reader, rows int, buf []T) ([]T, error) {
+	buf = buf[:0]
+	for total := rows * r.Cols; len(buf) < total; {
+		n := total - len(buf)
+		if !r.verified {
+			n = min(n, max(chunk, len(buf))) // at most double what has arrived
+		}
+		buf = extend(buf, n)
+		if err := readValues(r, r.src, buf[len(buf)-n:]); err != nil {
+			return nil, err
+		}
+	}
+	if r.next+rows == r.Rows {
+		return buf, expectEnd(r.src)
+	}
+	return buf, nil
+}
+
+// extend lengthens s by n. Unlike append it leaves no spare capacity, and
+// does not touch fresh pages to clear them.
+func extend[T any](s []T, n int) []T {
+	if len(s)+n <= cap(s) {
+		return s[:len(s)+n]
+	}
+	longer := make([]T, len(s)+n)
+	copy(longer, s)
+	return longer
+}
+
+// readValues fills dst with consecutive elements from src.
+func readValues[T dense.Float](r *Reader, src io.Reader, dst []T) error {
+	if r.dtype == dtypeOf[T]() {
+		return readFull(src, bytesOf(dst))
+	}
+	for part := range slices.Chunk(dst, chunk) {
+		r.scratch = extend(r.scratch[:0], len(part)*r.width)
+		if err := readFull(src, r.scratch); err != nil {
+			return err
+		}
+		if err := decode(part, r.scratch, r.dtype); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// expectEnd reads past the array, which is also when a zip checks its checksum.
+func expectEnd(src io.Reader) error {
+	switch _, err := io.ReadFull(src, make([]byte, 1)); err {
+	case nil:
+		return errTrailing
+	case io.EOF:
+		return nil
+	default:
+		return truncated(err)
+	}
+}
