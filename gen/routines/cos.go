@@ -1,0 +1,34 @@
+package routines
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/fairkl/fairkl-go/gen/vec"
+)
+
+// cos takes its argument in turns, so that reducing it is exact at any size.
+func cos(b vec.Builder) {
+	dst, src := b.MatrixParam("dst"), b.MatrixParam("src")
+	amplitude, p := b.Broadcast(b.ScalarParam("amplitude")), sineCoefficients(b.Type)
+	mapping(b, dst, src, func(turns vec.Vec) vec.Vec {
+		v := b.Sub(b.Const(0.25), b.Abs(b.Remainder(turns))) // cos 2πr = sin 2π(¼ − |r|)
+		return b.Mul(b.Polynomial(b.Mul(v, v), p), b.Mul(v, amplitude))
+	})
+}
+
+// sineCoefficients approximates p with sin 2πv = v·p(v²), for |v| ≤ ¼.
+func sineCoefficients(t vec.Type) []float64 {
+	terms := map[vec.Type]int{vec.Float32: 5, vec.Float64: 9}[t]
+	series := taylor(2 * math.Pi)[1:]
+	for k, c := range series {
+		c.Mul(c, big.NewRat([]int64{1, 0, -1, 0}[k%4], 1))
+	}
+	var even []float64
+	for k, c := range economize(series, big.NewRat(1, 4), 2*terms) {
+		if k%2 == 0 {
+			even = append(even, c)
+		}
+	}
+	return even
+}

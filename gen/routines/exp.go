@@ -1,0 +1,37 @@
+package routines
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/fairkl/fairkl-go/gen/vec"
+)
+
+func exp(b vec.Builder) {
+	dst, src := b.MatrixParam("dst"), b.MatrixParam("src")
+	shiftedExp := shiftedExp(b)
+	mapping(b, dst, src, func(x vec.Vec) vec.Vec { return shiftedExp(b.Min(x, b.Zero())) })
+}
+
+func expSum(b vec.Builder) {
+	total, src := b.DoublesParam("total"), b.MatrixParam("src")
+	summing(b, total, src, shiftedExp(b))
+}
+
+// shiftedExp declares the parameters floor and shift, and returns the function
+// 2^x − shift. With x = n + r it is 2ⁿ·r·q(r) + (2ⁿ − shift), in which nothing
+// cancels after rounding.
+func shiftedExp(b vec.Builder) func(x vec.Vec) vec.Vec {
+	floor, shift := b.Broadcast(b.ScalarParam("floor")), b.Broadcast(b.ScalarParam("shift"))
+	q := expCoefficients(b.Type)
+	return func(x vec.Vec) vec.Vec {
+		power, r := b.Split(x, floor)
+		return b.MulAdd(b.Mul(b.Polynomial(r, q), r), power, b.Sub(power, shift))
+	}
+}
+
+// expCoefficients approximates q(r) = (2^r − 1)/r for |r| ≤ ½.
+func expCoefficients(t vec.Type) []float64 {
+	terms := map[vec.Type]int{vec.Float32: 5, vec.Float64: 11}[t]
+	return economize(taylor(math.Ln2)[1:], big.NewRat(1, 2), terms)
+}

@@ -1,0 +1,73 @@
+// Package routines describes each assembly routine once, for every element
+// type and instruction set.
+package routines
+
+import "github.com/fairkl/fairkl-go/gen/vec"
+
+// Routine is a description, with the comment that its callers will read.
+type Routine struct {
+	Name  string
+	Write func(vec.Builder)
+	Doc   string
+}
+
+// All lists the routines in the order that a job uses them: pack, pair, map,
+// consume. Each has a twin of the same name in internal/simd.
+var All = []Routine{
+	{"PackRows", packRows, `
+PackRows writes (src − shift)·scale as panels of Lanes rows, and adds each
+row's squared length to norms. Entry (i, k) goes to
+dst[(i/Lanes·src.Cols + k)·Lanes + i%Lanes]. src.Rows is a multiple of Lanes.`},
+	{"PackColumns", packColumns, `
+PackColumns writes the transpose of (src − shift)·scale in PackRows' layout,
+padded with zeros, and adds each column's sum to sums, which is padded likewise.`},
+
+	{"Dot", dot, `
+Dot sets tile[i][j] to scale·(aᵢ·bⱼ) + (rowBias[i] + colBias[j]) for packed a
+and b, or adds the first term to it if rowBias is empty. It works in whole
+vectors and whole micro-tiles, so all arguments must be padded to Step.`},
+	{"DotRow", dotRow, `
+DotRow is Dot for a tile of one row, with a not packed. It gives the same bits.`},
+	{"SquaredDistance", squaredDistance, `
+SquaredDistance is Dot with ‖aᵢ − bⱼ‖² for aᵢ·bⱼ. It subtracts before squaring.`},
+
+	{"Exp", exp, `
+Exp sets dst to 2^min(src, 0) − shift, with full relative accuracy where that
+cancels. Below floor the power is at most 2^floor, and it is exactly 0 if
+floor is the exponent of the subnormal numbers.`},
+	{"Cos", cos, `
+Cos sets dst to amplitude·cos(2π·src).`},
+	{"Power", power, `
+Power sets dst to src^degree − shift, for a degree that is not negative.`},
+	{"Offset", offset, `
+Offset sets dst[i][j] to (src[i][j] − shift)·scale − (rowOffset[i] + colOffset[j]).`},
+	{"Transpose", transpose, `
+Transpose sets dst to the transpose of src. src.Rows is a multiple of Lanes.`},
+
+	{"Sum", sum, `
+Sum adds every entry of src to total[0].`},
+	{"ExpSum", expSum, `
+ExpSum adds 2^src − shift, over every entry, to total[0]. floor is as in Exp.`},
+	{"Margins", margins, `
+Margins adds each row's sum to rows and each column's to cols, which is padded
+to whole vectors.`},
+	{"Moments", moments, `
+Moments is Margins for both k and l. It also adds Σk·l, Σk² and Σl² to products.`},
+	{"Accumulate", accumulate, `
+Accumulate adds every row of src to dst, in float64.`},
+	{"MatVec", matVec, `
+MatVec adds the product of a and the vector x to dst.`},
+	{"Extremes", extremes, `
+Extremes returns the least and the greatest entry of src, which is not empty.
+Both are NaN if any entry is NaN or infinite.`},
+}
+
+// unroll returns how many vectors a map works on at once, to hide the latency
+// of a polynomial. In Exp each needs three registers, and one more where a
+// coefficient cannot be shared.
+func unroll(b vec.Builder) int {
+	if b.Target.LoadStore {
+		return b.Target.VectorRegisters / 5
+	}
+	return b.Target.VectorRegisters / 4
+}
