@@ -119,13 +119,12 @@ func readRowMajor[T dense.Float](r *Reader, rows int, buf []T) ([]T, error) {
 	return buf, nil
 }
 
-// extend lengthens s by n. Unlike append it leaves no spare capacity, and
-// does not touch fresh pages to clear them.
-func extend[T any](s []T, n int) []T {
+// extend lengthens s by n arbitrary values.
+func extend[T dense.Float](s []T, n int) []T {
 	if len(s)+n <= cap(s) {
 		return s[:len(s)+n]
 	}
-	longer := make([]T, len(s)+n)
+	longer := dense.Allocate[T](len(s) + n)
 	copy(longer, s)
 	return longer
 }
@@ -136,7 +135,7 @@ func readValues[T dense.Float](r *Reader, src io.Reader, dst []T) error {
 		return readFull(src, bytesOf(dst))
 	}
 	for part := range slices.Chunk(dst, chunk) {
-		r.scratch = extend(r.scratch[:0], len(part)*r.width)
+		r.scratch = slices.Grow(r.scratch[:0], len(part)*r.width)[:len(part)*r.width]
 		if err := readFull(src, r.scratch); err != nil {
 			return err
 		}

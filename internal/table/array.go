@@ -24,7 +24,7 @@ func (a *arrayRows[T]) next(rows int) (dense.Matrix[T], error) {
 	a.all = m.Data
 	if a.chosen != nil {
 		if len(a.picked) < m.Rows*len(a.chosen) {
-			a.picked = make([]T, m.Rows*len(a.chosen))
+			a.picked = dense.Allocate[T](m.Rows * len(a.chosen))
 		}
 		picked := dense.Of(m.Rows, len(a.chosen), a.picked)
 		for i := range m.Rows {

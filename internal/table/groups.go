@@ -34,7 +34,7 @@ func ReadGroups[T dense.Float](t *Table, spec, by string) (d Data[T], err error)
 		return d, err
 	}
 	rowsWith := func(value T) dense.Matrix[T] {
-		data := make([]T, 0, sizes[value]*x.Cols)
+		data := dense.Allocate[T](sizes[value] * x.Cols)[:0]
 		for i := range x.Rows {
 			if g.Row(i)[0] == value {
 				data = append(data, x.Row(i)...)

@@ -88,9 +88,10 @@ func (f *frame[T]) oneHot(shared [][]string) (dense.Matrix[T], error) {
 	if width-f.Cols > maxIndicators/f.Rows {
 		return dense.Matrix[T]{}, fmt.Errorf("one-hot columns would make the table %d × %d; leave out text columns with many values", f.Rows, width)
 	}
-	m := dense.Of(f.Rows, width, make([]T, f.Rows*width))
+	m := dense.New[T](f.Rows, width)
 	for i := range f.Rows {
 		row := m.Row(i)
+		clear(row)
 		for k, v := range f.Row(i) {
 			if shared[k] == nil {
 				row[places[k][0]] = v

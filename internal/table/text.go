@@ -116,7 +116,7 @@ func loadText[T dense.Float](t *Table, chosen choice) (frame[T], error) {
 		text.padded = text.width // all columns are wanted, so none may turn up late
 	}
 	parsers := make([]columnParser, len(chosen))
-	values := make([]T, 0, text.mostRows()*len(chosen))
+	values := dense.Allocate[T](text.mostRows() * len(chosen))[:0]
 	rows := &text.rows
 	totals := 0
 	var last cell // the first of the latest row

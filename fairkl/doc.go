@@ -1,0 +1,25 @@
+// Package fairkl computes kernel matrices, the statistics built on them, and
+// random features, fast and accurately, on any CPU.
+//
+// Rows are samples. Every function is generic over float32 and float64, takes
+// its kernel as a value, and returns an error rather than panic on bad input:
+//
+//	x := fairkl.FromDense(activations)
+//	q := fairkl.Column(sensitive)
+//	cka, err := fairkl.CKA(fairkl.RBFMedian(), fairkl.Linear(), x, q, fairkl.Debiased())
+//
+// Inputs are never changed or kept, and all calls are safe from many
+// goroutines. Statistics take O(n·d) memory: none stores an n × n matrix.
+//
+// # Accuracy
+//
+// Results are within 10⁻⁵ in float32, and 10⁻¹¹ in float64, of their
+// definitions evaluated in extended precision, relative to their natural scale.
+// That holds for data far from the origin, with outliers, and at any bandwidth.
+// On one back end the bits of a result do not depend on the number of threads.
+//
+// # Back ends
+//
+// The fastest of AVX-512, AVX2, NEON and pure Go is chosen at start-up; see
+// [Backend]. The build tags purego and noasm leave out all assembly.
+package fairkl

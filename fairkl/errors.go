@@ -1,0 +1,33 @@
+package fairkl
+
+import (
+	"errors"
+	"fmt"
+)
+
+// The kinds of error, for [errors.Is]. The message of each error goes on to name
+// the argument and the place, with rows and columns counted from 0.
+var (
+	// ErrShape is for matrices whose sizes do not fit each other, or their Data.
+	ErrShape = errors.New("fairkl: wrong shape")
+	// ErrEmpty is for a matrix without rows or without columns.
+	ErrEmpty = errors.New("fairkl: empty input")
+	// ErrTooFewRows is for a sample that is too small for a debiased estimator.
+	ErrTooFewRows = errors.New("fairkl: too few rows")
+	// ErrNotFinite is for NaN or an infinity in an input.
+	ErrNotFinite = errors.New("fairkl: not finite")
+	// ErrParameter is for a bandwidth, degree, size or option out of its range.
+	ErrParameter = errors.New("fairkl: bad parameter")
+	// ErrOverflow is for a result that its type cannot hold.
+	ErrOverflow = errors.New("fairkl: overflow")
+	// ErrOverlap is for a destination that shares memory with an input.
+	ErrOverlap = errors.New("fairkl: overlapping memory")
+	// ErrTooLarge is for a result above the [MemoryLimit].
+	ErrTooLarge = errors.New("fairkl: too large")
+	// ErrBackend is for a FAIRKL_BACKEND that cannot run here.
+	ErrBackend = errors.New("fairkl: back end not available")
+)
+
+func fail(kind error, format string, args ...any) error {
+	return fmt.Errorf("%w: %s", kind, fmt.Sprintf(format, args...))
+}

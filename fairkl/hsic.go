@@ -1,0 +1,73 @@
+package fairkl
+
+import (
+	"github.com/fairkl/fairkl-go/internal/statistic"
+)
+
+// HSIC returns the Hilbert–Schmidt independence criterion of x and y, whose
+// rows are pairs: ⟨K̃, L̃⟩/n², where K̃ and L̃ are the centered Gram matrices of kx
+// on x and ky on y. It tends to 0 if x and y are independent.
+//
+// [Debiased] U-centers instead and divides by n(n−3). It needs at least 4 rows.
+func HSIC[F Float](kx, ky Kernel, x, y Matrix[F], opts ...Option) (float64, error) {
+	return dependence(kx, ky, x, y, false, opts)
+}
+
+// CKA returns the centered kernel alignment ⟨K̃, L̃⟩/(‖K̃‖‖L̃‖), which is [HSIC]
+// scaled so that a sample has 1 with itself. It is 0 if either side is constant.
+//
+// Use [Debiased] unless there are many more rows than columns.
+func CKA[F Float](kx, ky Kernel, x, y Matrix[F], opts ...Option) (float64, error) {
+	return dependence(kx, ky, x, y, true, opts)
+}
+
+// HSICFromGram is [HSIC] for Gram matrices that are already computed.
+func HSICFromGram[F Float](k, l Matrix[F], opts ...Option) (float64, error) {
+	return dependenceFromGram(k, l, false, opts)
+}
+
+// CKAFromGram is [CKA] for Gram matrices that are already computed.
+func CKAFromGram[F Float](k, l Matrix[F], opts ...Option) (float64, error) {
+	return dependenceFromGram(k, l, true, opts)
+}
+
+func dependence[F Float](kx, ky Kernel, x, y Matrix[F], normalized bool, opts []Option) (_ float64, err error) {
+	in := []input[F]{{"x", x}, {"y", y}}
+	c, err := begin(opts, in, kx.check(), ky.check(), sameRows(in[0], in[1]))
+	if err != nil {
+		return 0, err
+	}
+	defer c.end(&err)
+	request, err := c.request(normalized)
+	if err != nil {
+		return 0, err
+	}
+	samples := [2]statistic.Sample[F]{{Data: x.view()}, {Data: y.view()}}
+	for s, k := range [2]Kernel{kx, ky} {
+		if samples[s].Kernel, err = resolve(c.engine, k, samples[s].Data); err != nil {
+			return 0, err
+		}
+	}
+	return statistic.Dependence(c.engine, samples[0], samples[1], request)
+}
+
+func dependenceFromGram[F Float](k, l Matrix[F], normalized bool, opts []Option) (_ float64, err error) {
+	in := []input[F]{{"k", k}, {"l", l}}
+	c, err := begin(opts, in, in[0].square(), in[1].square(), sameRows(in[0], in[1]))
+	if err != nil {
+		return 0, err
+	}
+	defer c.end(&err)
+	request, err := c.request(normalized)
+	if err != nil {
+		return 0, err
+	}
+	return statistic.DependenceOfGrams(c.engine, k.view(), l.view(), request)
+}
+
+func (c *call[F]) request(normalized bool) (r statistic.Request, err error) {
+	if r.Normalized, r.Debiased = normalized, c.debiased; c.debiased {
+		err = c.inputs[0].atLeast(4, "the debiased estimator")
+	}
+	return r, err
+}

@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"sync"
+	"unsafe"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+)
+
+// Arena hands out scratch memory that later calls use again, so that small
+// calls allocate nothing and large ones fault in no new pages.
+type Arena struct {
+	block []float64
+	used  int
+}
+
+var arenas = sync.Pool{New: func() any { return new(Arena) }}
+
+// NewArena returns an empty arena.
+func NewArena() *Arena { return arenas.Get().(*Arena) }
+
+// Release gives up the arena and everything taken from it.
+func (a *Arena) Release() {
+	a.Reset()
+	arenas.Put(a)
+}
+
+// Reset gives up everything taken so far.
+func (a *Arena) Reset() { a.used = 0 }
+
+// Mark returns a point to Rewind to.
+func (a *Arena) Mark() int { return a.used }
+
+// Rewind gives up everything taken since mark.
+func (a *Arena) Rewind(mark int) { a.used = mark }
+
+// Take returns n elements with arbitrary values, aligned to a cache line.
+func Take[T dense.Float](a *Arena, n int) []T {
+	const lineWords, leastWords = dense.CacheLine / 8, 4096
+	words := RoundUp((n*dense.SizeOf[T]()+7)/8+1, lineWords)
+	if a.used+words > len(a.block) {
+		// What was taken keeps the old block alive. The new one could hold both,
+		// so the next call like this one needs no other.
+		a.block = dense.Allocate[float64](max(a.used+words, len(a.block)*5/4, leastWords))
+	}
+	a.used += words
+	return unsafe.Slice((*T)(unsafe.Pointer(&a.block[a.used-words])), n)
+}
+
+// Zeros is Take with every element 0.
+func Zeros[T dense.Float](a *Arena, n int) []T {
+	s := Take[T](a, n)
+	clear(s)
+	return s
+}
+
+// TakeMatrix is Take for a contiguous matrix.
+func TakeMatrix[T dense.Float](a *Arena, rows, cols int) dense.Matrix[T] {
+	return dense.Of(rows, cols, Take[T](a, rows*cols))
+}
+
+// RoundUp returns the least multiple of step that is at least n.
+func RoundUp(n, step int) int { return pieces(n, step) * step }
+
+func pieces(n, size int) int { return (n + size - 1) / size }

@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"iter"
+	"math"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/simd"
+)
+
+// Unit is a multiple of every back end's Step. Blocks are multiples of it.
+const Unit = 48
+
+// Rect is the part of a matrix that starts at row I and column J.
+type Rect struct{ I, J, Rows, Cols int }
+
+// In returns the part of m that r covers.
+func In[T dense.Float](m dense.Matrix[T], r Rect) dense.Matrix[T] {
+	return m.View(r.I, r.J, r.Rows, r.Cols)
+}
+
+// Shape is a height and a width.
+type Shape struct{ Rows, Cols int }
+
+// Grid cuts a matrix into blocks, one to a task, and those into tiles.
+type Grid struct {
+	Shape
+	Block, Tile Shape
+	// Upper leaves out what lies below the diagonal, but for a square at the left
+	// of each tile that has I == J. Blocks must then be square.
+	Upper bool
+	// Strip is the height of the tiles on the diagonal.
+	Strip int
+	// Cycles is the rough cost of one entry.
+	Cycles float64
+}
+
+// NewGrid plans a rows × cols matrix whose entries each pair depth columns.
+// The plan depends on the shape alone, never on the number of threads.
+func NewGrid[T dense.Float](rows, cols, depth int, upper bool) Grid {
+	routines := simd.For[T]()
+	g := Grid{Shape: Shape{rows, cols}, Upper: upper, Strip: max(routines.Step, Unit/2)}
+	const mapCycles = 5
+	g.Cycles = (float64(depth)/2 + mapCycles) / float64(routines.Lanes)
+
+	// Halve the blocks until there are enough to share, or they get too cheap.
+	const enoughBlocks, leastCycles = 32, 60_000
+	side := 16 * Unit
+	for side > Unit && float64(side*side/4)*g.Cycles > leastCycles &&
+		(float64(rows)*float64(cols) < enoughBlocks*float64(side*side) || depth > Chunk && side > 4*Unit) {
+		side /= 2
+	}
+	g.Block = Shape{side, side}
+
+	// A row of a tile has few enough vectors to sum in T. A shallow product
+	// makes strips that stay in the first-level cache until they are consumed,
+	// and a deep one makes squares, which read the least of its operands.
+	g.Tile = Shape{g.Strip, 2 * Unit}
+	if dense.SizeOf[T]() == 4 && routines.Lanes >= 8 {
+		g.Tile.Cols = 4 * Unit
+	}
+	if depth > Chunk {
+		g.Tile.Rows = 4 * Unit
+	}
+	return g
+}
+
+// Work returns the size of a job with one task for each block.
+func (g Grid) Work() Work {
+	down, cycles := pieces(g.Rows, g.Block.Rows), float64(g.Rows)*float64(g.Cols)*g.Cycles
+	if g.Upper {
+		return Work{down * (down + 1) / 2, cycles / 2}
+	}
+	return Work{down * pieces(g.Cols, g.Block.Cols), cycles}
+}
+
+// At returns the block of a task.
+func (g Grid) At(task int) Rect {
+	across := pieces(g.Cols, g.Block.Cols)
+	i, j := task/across, task%across
+	if g.Upper {
+		// Row by row from the top, which leaves the small blocks for last.
+		fromEnd := across*(across+1)/2 - 1 - task
+		row := int((math.Sqrt(8*float64(fromEnd)+1) - 1) / 2)
+		i, j = across-1-row, across-1-(fromEnd-row*(row+1)/2)
+	}
+	i, j = i*g.Block.Rows, j*g.Block.Cols
+	return Rect{i, j, min(g.Block.Rows, g.Rows-i), min(g.Block.Cols, g.Cols-j)}
+}
+
+// Tiles visits the tiles of a block.
+func (g Grid) Tiles(block Rect) iter.Seq[Rect] {
+	return func(yield func(Rect) bool) {
+		onDiagonal, height := g.Upper && block.I == block.J, g.Tile.Rows
+		if onDiagonal {
+			height = g.Strip
+		}
+		bottom, right := block.I+block.Rows, block.J+block.Cols
+		for i := block.I; i < bottom; i += height {
+			left := block.J
+			if onDiagonal {
+				left = i
+			}
+			for j := left; j < right; j += g.Tile.Cols {
+				if !yield(Rect{i, j, min(height, bottom-i), min(g.Tile.Cols, right-j)}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Scratch is room for any one tile of a grid, with the padding that pairing needs.
+type Scratch[T dense.Float] struct {
+	data   []T
+	stride int
+}
+
+// NewScratch takes room for a tile of g from a.
+func NewScratch[T dense.Float](a *Arena, g *Grid) Scratch[T] {
+	stride := RoundUp(min(g.Tile.Cols, g.Cols), Unit)
+	return Scratch[T]{Take[T](a, RoundUp(min(g.Tile.Rows, g.Rows), Unit)*stride), stride}
+}
+
+// For returns the room as a matrix of at's shape.
+func (s Scratch[T]) For(at Rect) dense.Matrix[T] {
+	return dense.Matrix[T]{Rows: at.Rows, Cols: at.Cols, Data: s.data, Stride: s.stride}
+}
+
+// ClearLower zeroes a tile on the diagonal up to and including the diagonal.
+func ClearLower[T dense.Float](tile dense.Matrix[T]) {
+	for i := range tile.Rows {
+		clear(tile.Row(i)[:i+1])
+	}
+}

@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/simd"
+)
+
+// Chunk is the usual number of columns that a micro-kernel sums before it adds
+// to the tile. Its operands then fit the first-level cache, and in float32 the
+// sum is off by at most 2.5·10⁻⁶ even if every term rounds the same way.
+const Chunk = 128
+
+// Packed is a matrix laid out for the micro-kernels: in chunks of columns,
+// each of which is a run of panels.
+type Packed[T dense.Float] struct {
+	Rows, Depth int
+	// Norms has each row's squared length, if it was packed from rows.
+	Norms []float64
+
+	data          []T
+	chunk, padded int
+}
+
+func newPacked[T dense.Float](a *Arena, rows, depth, chunk int) Packed[T] {
+	const tallestMicroTile = 8
+	padded := RoundUp(rows, max(simd.For[T]().Lanes, tallestMicroTile))
+	return Packed[T]{Rows: rows, Depth: depth, chunk: chunk, padded: padded, data: Take[T](a, padded*depth)}
+}
+
+// width returns the number of columns in the chunk that starts at column k.
+func (p *Packed[T]) width(k int) int { return min(p.chunk, p.Depth-k) }
+
+// from returns the chunk that starts at column k, from the panel of row i on.
+func (p *Packed[T]) from(i, k int) []T { return p.data[k*p.padded+i*p.width(k):] }
+
+// Packing is how entries change on their way into panels: x becomes (x − Shift)·Scale.
+type Packing[T dense.Float] struct {
+	Shift []T // for each column of x
+	Scale T
+	Chunk int
+}
+
+// Plain returns the packing that leaves depth columns as they are.
+func Plain[T dense.Float](a *Arena, depth int) Packing[T] {
+	return Packing[T]{Shift: Zeros[T](a, depth), Scale: 1, Chunk: Chunk}
+}
+
+// Pack packs the rows of x into c's arena.
+func Pack[T dense.Float](c Call, x dense.Matrix[T], how Packing[T]) (Packed[T], error) {
+	job := packJob[T]{x: x, how: how, packed: newPacked[T](c.Arena, x.Rows, x.Cols, how.Chunk)}
+	job.packed.Norms = Zeros[float64](c.Arena, job.packed.padded)
+	const taskEntries = 1 << 16
+	job.height = RoundUp(pieces(taskEntries, x.Cols), Unit)
+	work := Work{pieces(x.Rows, job.height), float64(x.Rows) * float64(x.Cols) / 2}
+	err := Each(c.Aside(), work, job)
+	job.packed.Norms = job.packed.Norms[:x.Rows]
+	return job.packed, err
+}
+
+type packJob[T dense.Float] struct {
+	x      dense.Matrix[T]
+	how    Packing[T]
+	packed Packed[T]
+	height int
+}
+
+func (job packJob[T]) Do(t Task) {
+	routines, p := simd.For[T](), &job.packed
+	top := t.Index * job.height
+	rows := job.x.View(top, 0, min(job.height, job.x.Rows-top), job.x.Cols)
+
+	// Deep rows go a panel at a time, so that each is read from end to end.
+	band := job.height
+	if p.Depth > p.chunk {
+		band = routines.Lanes
+	}
+	norms := Take[T](t.Arena, min(band, p.padded))
+	pack := func(i int, rows dense.Matrix[T]) {
+		for k := 0; k < p.Depth; k += p.chunk {
+			clear(norms)
+			routines.PackRows(p.from(i, k), rows.View(0, k, rows.Rows, p.width(k)), job.how.Shift[k:], job.how.Scale, norms)
+			routines.Accumulate(p.Norms[i:], dense.Of(1, rows.Rows, norms))
+			preemptible()
+		}
+	}
+	whole := rows.Rows / routines.Lanes * routines.Lanes
+	for i := 0; i < whole; i += band {
+		pack(top+i, rows.View(i, 0, min(band, whole-i), rows.Cols))
+	}
+	if top+rows.Rows == p.Rows && top+whole < p.padded {
+		// The last row fills up the padding: it is as harmless as any other.
+		edge := TakeMatrix[T](t.Arena, routines.Lanes, rows.Cols)
+		for i := whole; top+i < p.padded; i += edge.Rows {
+			for lane := range edge.Rows {
+				copy(edge.Row(lane), rows.Row(min(i+lane, rows.Rows-1)))
+			}
+			pack(top+i, edge)
+		}
+	}
+}
+
+// PackHere is Pack within a task.
+func PackHere[T dense.Float](t Task, x dense.Matrix[T], how Packing[T]) Packed[T] {
+	packed, _ := Pack(Within(t), x, how) // it has no context to fail by
+	return packed
+}
+
+// PackColumns packs the transpose of x − shift, and adds each of its columns' sums to sums.
+func PackColumns[T dense.Float](a *Arena, x dense.Matrix[T], shift []T, chunk int, sums []float64) Packed[T] {
+	routines, p := simd.For[T](), newPacked[T](a, x.Cols, x.Rows, chunk)
+	partial, filled := Take[T](a, p.padded), RoundUp(p.Rows, routines.Lanes)
+	for k := 0; k < p.Depth; k += p.chunk {
+		clear(partial)
+		routines.PackColumns(p.from(0, k), x.View(k, 0, p.width(k), x.Cols), shift, 1, partial)
+		clear(p.from(filled, k)[:(p.padded-filled)*p.width(k)])
+		routines.Accumulate(sums, dense.Of(1, x.Cols, partial))
+		preemptible()
+	}
+	return p
+}

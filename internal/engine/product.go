@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/simd"
+)
+
+// Product is the matrix Scale·(aᵢ·bⱼ) + (RowBias[i] + ColBias[j]), or the
+// same with ‖aᵢ − bⱼ‖² if Distances is set. A and B have the same chunks.
+type Product[T dense.Float] struct {
+	A, B             Packed[T]
+	Distances        bool
+	Scale            T
+	RowBias, ColBias []T // from Bias
+}
+
+// Bias returns n copies of value, padded as a Product needs.
+func Bias[T dense.Float](a *Arena, n int, value T) []T {
+	bias := Take[T](a, RoundUp(n, Unit))
+	for i := range bias {
+		bias[i] = value
+	}
+	return bias
+}
+
+// NewProduct packs x and y and returns the dot products of their rows. If the
+// two are the same view, it is packed once.
+func NewProduct[T dense.Float](c Call, x, y dense.Matrix[T], how Packing[T]) (p Product[T], err error) {
+	if p.A, err = Pack(c, x, how); err != nil {
+		return p, err
+	}
+	p.Scale, p.RowBias = 1, Bias[T](c.Arena, x.Rows, 0)
+	if x.Same(y) {
+		p.B, p.ColBias = p.A, p.RowBias
+		return p, nil
+	}
+	p.ColBias = Bias[T](c.Arena, y.Rows, 0)
+	p.B, err = Pack(c, y, how)
+	return p, err
+}
+
+// Fill computes the tile at at. tile comes from a Scratch.
+func (p *Product[T]) Fill(tile dense.Matrix[T], at Rect, a *Arena) {
+	routines := simd.For[T]()
+	pair := routines.Dot
+	if p.Distances {
+		pair = routines.SquaredDistance
+	}
+	p.sumChunks(tile, at, a, func(k int, rowBias, colBias []T) {
+		pair(tile, p.A.from(at.I, k), p.B.from(at.J, k), p.B.width(k), p.Scale, rowBias, colBias)
+	})
+}
+
+// FillRow is Fill for one row of dot products, with row in the place of A.
+func (p *Product[T]) FillRow(tile dense.Matrix[T], row []T, at Rect, a *Arena) {
+	p.sumChunks(tile, at, a, func(k int, rowBias, colBias []T) {
+		simd.For[T]().DotRow(tile, row[k:], p.B.from(at.J, k), p.B.width(k), p.Scale, rowBias, colBias)
+	})
+}
+
+// ChunksInTile is how many chunks are added up in T.
+const ChunksInTile = 32
+
+// sumChunks has add put each chunk into tile. After a few it moves the tile to
+// float64 and starts it anew, so the error does not grow with the depth.
+func (p *Product[T]) sumChunks(tile dense.Matrix[T], at Rect, a *Arena, add func(k int, rowBias, colBias []T)) {
+	depth, run := p.B.Depth, ChunksInTile*p.B.chunk
+	sumRun := func(from int, rowBias, colBias []T) {
+		for k := from; k < min(from+run, depth); k += p.B.chunk {
+			add(k, rowBias, colBias)
+			rowBias = nil
+			preemptible()
+		}
+	}
+	if depth <= run {
+		sumRun(0, p.RowBias[at.I:], p.ColBias[at.J:])
+		return
+	}
+	defer a.Rewind(a.Mark())
+	total, zeros := dense.Of(at.Rows, at.Cols, Zeros[float64](a, at.Rows*at.Cols)), Bias[T](a, max(at.Rows, at.Cols), 0)
+	rowBias, colBias := p.RowBias[at.I:], p.ColBias[at.J:]
+	for from := 0; from < depth; from += run {
+		sumRun(from, rowBias, colBias)
+		AddWide(total, tile)
+		rowBias, colBias = zeros, zeros
+	}
+	dense.Convert(tile, total)
+}
+
+// AddWide adds src to dst.
+func AddWide[T dense.Float](dst dense.Matrix[float64], src dense.Matrix[T]) {
+	routines := simd.For[T]()
+	for i := range src.Rows {
+		routines.Accumulate(dst.Row(i), src.View(i, 0, 1, src.Cols))
+	}
+}
+
+// preemptible lets the scheduler and the garbage collector in between two
+// assembly routines, which they cannot interrupt. Only a function that calls
+// another has the check that does so.
+//
+//go:noinline
+func preemptible() { nothing() }
+
+//go:noinline
+func nothing() {}

@@ -1,0 +1,106 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+)
+
+// The products of a Gaussian are exponents of two: −rate·‖x − y‖²/σ².
+const rate = math.Log2E / 2
+
+// Up to this depth, subtracting first costs no more than finding out whether it is needed.
+const alwaysSubtractDepth = 4
+
+func (m *Matrix[T]) prepareGaussian(c engine.Call, x, y dense.Matrix[T]) error {
+	m.bounded = true
+	if x.Cols > alwaysSubtractDepth {
+		if done, err := m.expand(c, x, y); done || err != nil {
+			return err
+		}
+	}
+	return m.subtractFirst(c, x, y)
+}
+
+// factor returns what multiplies squared distances once rows are divided by 2^e.
+func (m *Matrix[T]) factor(e int) T {
+	sigma := math.Ldexp(m.spec.Sigma, -e)
+	return T(min(rate/(sigma*sigma), engine.MaxOf[T]()/2))
+}
+
+// expand tries ‖x‖² + ‖y‖² − 2x·y, which is half the arithmetic, about the
+// middle of the rows. It gives up, and its memory back, if that could cancel too much.
+func (m *Matrix[T]) expand(c engine.Call, x, y dense.Matrix[T]) (done bool, err error) {
+	mark, e := c.Arena.Mark(), engine.Exponent[T](m.spec.Sigma)
+	how := engine.Packing[T]{Scale: T(math.Ldexp(1, -e)), Chunk: m.spec.chunk()}
+	if m.symmetric {
+		how.Shift = engine.Middle(c.Arena, x)
+	} else {
+		how.Shift = engine.Middle(c.Arena, x, y)
+	}
+	if m.Product, err = engine.NewProduct(c, x, y, how); err != nil {
+		return false, err
+	}
+	factor := float64(m.factor(e))
+	reach := factor * max(engine.Greatest(m.A.Norms), engine.Greatest(m.B.Norms))
+	if !(reach <= safeReach[T](x.Cols, how.Chunk)) {
+		c.Arena.Rewind(mark)
+		return false, nil
+	}
+	m.Scale = T(2 * factor)
+	for i, norm := range m.A.Norms {
+		m.RowBias[i] = T(m.spec.Lift/2 - factor*norm)
+	}
+	if !m.symmetric {
+		for j, norm := range m.B.Norms {
+			m.ColBias[j] = T(m.spec.Lift/2 - factor*norm)
+		}
+	}
+	return true, nil
+}
+
+// safeReach returns the largest rate·‖x‖²/σ² at which the expansion keeps the
+// contract even if all roundings of a sum point the same way. The error of an
+// entry is then, in roundings of that reach: 0.92 for each term of a chunk (a
+// third in each norm and two thirds in 2x·y, times ln 2), 0.7 for each chunk
+// added in T, and 7 for packing and the bias.
+func safeReach[T dense.Float](depth, chunk int) float64 {
+	roundings := 0.92*float64(min(depth, chunk)) + 0.7*float64(min(depth/chunk, engine.ChunksInTile)) + 7
+	return dense.Pick[T](1e-5/0x1p-24, 1e-11/0x1p-53) / roundings
+}
+
+// subtractFirst is accurate for any rows, because it only scales them by a power of two.
+func (m *Matrix[T]) subtractFirst(c engine.Call, x, y dense.Matrix[T]) error {
+	largest, err := engine.Largest(x)
+	if err != nil {
+		return err
+	}
+	if !m.symmetric {
+		other, err := engine.Largest(y)
+		if largest = max(largest, other); err != nil {
+			return err
+		}
+	}
+	e := engine.Exponent[T](max(m.spec.Sigma, largest/(engine.MaxOf[T]()/4)))
+	how := engine.Plain[T](c.Arena, x.Cols)
+	how.Scale, how.Chunk = T(math.Ldexp(1, -e)), m.spec.chunk()
+	if m.Product, err = engine.NewProduct(c, x, y, how); err != nil {
+		return err
+	}
+	m.Distances, m.Scale = true, -m.factor(e)
+	if m.spec.Lift != 0 {
+		m.setBias(c.Arena, m.spec.Lift)
+	}
+	return nil
+}
+
+func gaussianExponent[T dense.Float](spec Spec, x, y []T) float64 {
+	var sum float64
+	inverse := min(1/spec.Sigma, math.MaxFloat64)
+	for k := range x {
+		difference := (float64(x[k]) - float64(y[k])) * inverse
+		sum += difference * difference
+	}
+	return min(spec.Lift-rate*sum, 0)
+}

@@ -1,0 +1,68 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+)
+
+// A power multiplies the relative error of its base by the degree, so a higher
+// degree gets shorter sums, and above this one float32 is not enough.
+const highestSingleDegree = 16
+
+// NeedsDouble reports whether s must be computed in float64 to keep T's contract.
+func NeedsDouble[T dense.Float](s Spec) bool {
+	return dense.SizeOf[T]() == 4 && s.Degree > highestSingleDegree
+}
+
+func (m *Matrix[T]) preparePolynomial(c engine.Call, x, y dense.Matrix[T]) (err error) {
+	how := engine.Plain[T](c.Arena, x.Cols)
+	how.Chunk = min(m.spec.chunk(), max(3*engine.Chunk/max(m.spec.Degree, 1), 16))
+	if m.Product, err = engine.NewProduct(c, x, y, how); err != nil {
+		return err
+	}
+	m.Scale = T(m.spec.Scale)
+	if m.spec.Coef0 != 0 {
+		m.setBias(c.Arena, m.spec.Coef0)
+	}
+	xLength, yLength := m.lengths()
+	return m.bound(math.Pow(m.spec.Scale*xLength*yLength+math.Abs(m.spec.Coef0), float64(max(m.spec.Degree, 1))), x, y)
+}
+
+func (m *Matrix[T]) prepareDistance(c engine.Call, x, y dense.Matrix[T]) (err error) {
+	if m.Product, err = engine.NewProduct(c, x, y, engine.Plain[T](c.Arena, x.Cols)); err != nil {
+		return err
+	}
+	m.Distances = true
+	xLength, yLength := m.lengths()
+	return m.bound((xLength+yLength)*(xLength+yLength), x, y)
+}
+
+// lengths returns the length of each sample's longest row, or NaN.
+func (m *Matrix[T]) lengths() (x, y float64) {
+	return math.Sqrt(engine.Greatest(m.A.Norms)), math.Sqrt(engine.Greatest(m.B.Norms))
+}
+
+// bound notes whether entries up to limit fit T. Only where they might not do
+// the samples need a look for NaN.
+func (m *Matrix[T]) bound(limit float64, x, y dense.Matrix[T]) error {
+	if m.bounded = limit < engine.MaxOf[T]()/2; m.bounded {
+		return nil
+	}
+	_, err := engine.Largest(x, y)
+	return err
+}
+
+func (m *Matrix[T]) setBias(a *engine.Arena, total float64) {
+	m.RowBias = engine.Bias(a, max(m.A.Rows, m.B.Rows), T(total/2))
+	m.ColBias = m.RowBias
+}
+
+func polynomialBase[T dense.Float](spec Spec, x, y []T) float64 {
+	var sum float64
+	for k := range x {
+		sum += float64(x[k]) * float64(y[k])
+	}
+	return spec.Scale*sum + spec.Coef0
+}

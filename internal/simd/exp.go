@@ -1,0 +1,53 @@
+package simd
+
+import (
+	"math"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+)
+
+func exp[T dense.Float](dst, src dense.Matrix[T], floor, shift T) {
+	for i := range src.Rows {
+		out := dst.Row(i)
+		for j, x := range src.Row(i) {
+			if x > 0 {
+				x = 0
+			}
+			out[j] = T(shiftedExp(float64(x), float64(floor), float64(shift)))
+		}
+	}
+}
+
+func expSum[T dense.Float](total []float64, src dense.Matrix[T], floor, shift T) {
+	for i := range src.Rows {
+		var sum float64
+		for _, x := range src.Row(i) {
+			sum += shiftedExp(float64(x), float64(floor), float64(shift))
+		}
+		total[0] += sum
+	}
+}
+
+// Scalar code can afford a table, which shortens the polynomial.
+const expSteps = 64
+
+var fractionalPowers = func() (powers [expSteps]float64) {
+	for i := range powers {
+		powers[i] = math.Exp2(float64(i) / expSteps)
+	}
+	return powers
+}()
+
+// shiftedExp returns 2^x − shift, taking 2^x as 0 within one of floor and below.
+func shiftedExp(x, floor, shift float64) float64 {
+	if x < floor+1 {
+		return -shift
+	}
+	const offset = 1023 * expSteps // makes the truncation a rounding, and biases the exponent
+	steps := int(x*expSteps + (offset + 0.5))
+	power := fractionalPowers[uint(steps)%expSteps] * math.Float64frombits(uint64(steps)/expSteps<<52)
+	r := (x - float64(steps-offset)/expSteps) * math.Ln2
+	square := r * r
+	expm1 := r + square*((1./2+r*(1./6))+square*(1./24+r*(1./120)+square*(1./720)))
+	return power*expm1 + (power - shift)
+}

@@ -1,0 +1,41 @@
+package simd
+
+import (
+	"math"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+)
+
+func cos[T dense.Float](dst, src dense.Matrix[T], amplitude T) {
+	for i := range src.Rows {
+		out := dst.Row(i)
+		for j, x := range src.Row(i) {
+			turns := float64(x)
+			out[j] = amplitude * T(math.Sin(2*math.Pi*(0.25-math.Abs(turns-math.RoundToEven(turns)))))
+		}
+	}
+}
+
+func power[T dense.Float](dst, src dense.Matrix[T], degree int, shift T) {
+	for i := range src.Rows {
+		out := dst.Row(i)
+		for j, x := range src.Row(i) {
+			product := T(1)
+			for bits := degree; bits > 0; bits, x = bits/2, x*x {
+				if bits%2 == 1 {
+					product *= x
+				}
+			}
+			out[j] = product - shift
+		}
+	}
+}
+
+func offset[T dense.Float](dst, src dense.Matrix[T], shift, scale T, rowOffset, colOffset []T) {
+	for i := range src.Rows {
+		out := dst.Row(i)
+		for j, x := range src.Row(i) {
+			out[j] = (x-shift)*scale - (rowOffset[i] + colOffset[j])
+		}
+	}
+}

@@ -1,0 +1,52 @@
+// Package statistic reduces kernel matrices to numbers, without storing them.
+//
+// Each statistic first takes the quick way, in the caller's precision, and
+// learns from its own sums whether they have cancelled or left the range of
+// the type. Only then does it repeat the work with more care.
+package statistic
+
+import (
+	"errors"
+	"math"
+
+	"github.com/fairkl/fairkl-go/internal/engine"
+)
+
+// errImprecise says that a result may miss the accuracy contract.
+var errImprecise = errors.New("imprecise")
+
+// needsCare reports whether a second, careful attempt may mend err.
+func needsCare(err error) bool { return err == errImprecise || err == engine.ErrNotFinite }
+
+// Request says what is wanted of two Gram matrices.
+type Request struct {
+	Debiased bool
+	// Normalized asks for CKA rather than HSIC.
+	Normalized bool
+
+	// careful marks the second attempt, which has to accept its result.
+	careful bool
+}
+
+// alignment is the inner products of two centered Gram matrices K and L.
+type alignment struct {
+	kl, kk, ll float64
+	// exponent makes up for scaling K and L: the true ⟨K, L⟩ is kl·2^exponent.
+	exponent int
+}
+
+// value returns the statistic for n rows.
+func (a alignment) value(n int, r Request) float64 {
+	// A kernel this faint is 0 even in the extended precision that defines the contract.
+	const leastExponent = -8222
+	switch rows := float64(n); {
+	case a.kl == 0 || a.exponent < leastExponent:
+		return 0
+	case r.Normalized:
+		return min(max(a.kl/math.Sqrt(a.kk)/math.Sqrt(a.ll), -1), 1)
+	case r.Debiased:
+		return math.Ldexp(a.kl/(rows*(rows-3)), a.exponent)
+	default:
+		return math.Ldexp(a.kl/(rows*rows), a.exponent)
+	}
+}

@@ -1,0 +1,107 @@
+package statistic
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/kernel"
+)
+
+// alignCarefully works in float64, on kernels that are scaled into range.
+func alignCarefully[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (alignment, error) {
+	var scaled [2]Sample[float64]
+	exponent := 0
+	for s, sample := range samples {
+		scaled[s] = Sample[float64]{sample.Kernel, dense.Widen(sample.Data)}
+		e, err := rescale(c, &scaled[s], r.Debiased)
+		if err != nil {
+			return alignment{}, err
+		}
+		exponent += e
+	}
+	r.careful = true
+	a, err := align(c, scaled, r)
+	a.exponent = exponent
+	return a, err
+}
+
+// rescale changes s so that its centered Gram matrix is divided by 2^exponent
+// and has squares that neither overflow nor underflow.
+func rescale(c engine.Call, s *Sample[float64], debiased bool) (exponent int, err error) {
+	largest, err := engine.Largest(s.Data)
+	if err != nil {
+		return 0, err
+	}
+	spec, e := &s.Kernel, engine.Exponent[float64](largest)
+
+	if spec.Kind == kernel.Polynomial {
+		if !spec.IsLinear() {
+			e = max(e+engine.Exponent[float64](math.Sqrt(spec.Scale)), engine.Exponent[float64](math.Sqrt(math.Abs(spec.Coef0))+0x1p-1022))
+			spec.Coef0 = math.Ldexp(spec.Coef0, -2*e)
+		}
+		factor := math.Ldexp(1, -e)
+		for i := range s.Data.Data {
+			s.Data.Data[i] *= factor
+		}
+		return 2 * e * spec.Degree, nil
+	}
+
+	// So wide a Gaussian is 1 − ‖x − y‖²/2σ² to the last digit, whatever σ is.
+	const wide = 100
+	if excess := engine.Exponent[float64](spec.Sigma) - e - wide; excess > 0 {
+		spec.Sigma = math.Ldexp(spec.Sigma, -excess)
+		return -2 * excess, nil
+	}
+	if debiased && kernel.Typical(*spec, s.Data, s.Data) < 0x1p-100 {
+		// With the diagonal left out, the nearest pair sets the scale.
+		const highestLift = 1 << 20
+		nearest, err := nearestExponent(c.Aside(), *s)
+		spec.Lift = min(math.Floor(max(-nearest-1, 0)), highestLift)
+		return -int(spec.Lift), err
+	}
+	return 0, nil
+}
+
+// nearestExponent returns log₂ of a Gaussian's largest entry off the diagonal.
+func nearestExponent(c engine.Call, s Sample[float64]) (float64, error) {
+	defer c.Arena.Rewind(c.Arena.Mark())
+	m, err := kernel.Prepare(c, s.Kernel, s.Data, s.Data)
+	if err != nil {
+		return 0, err
+	}
+	nearest, grid := math.Inf(-1), engine.NewGrid[float64](s.Data.Rows, s.Data.Rows, s.Data.Cols, true)
+	err = engine.Reduce(c, grid.Work(), 1, engine.Funcs{
+		Func: func(t engine.Task) {
+			best, scratch := math.Inf(-1), engine.NewScratch[float64](t.Arena, &grid)
+			for at := range grid.Tiles(grid.At(t.Index)) {
+				tile := scratch.For(at)
+				m.Pair(tile, at, t.Arena)
+				for i := range at.Rows {
+					for _, exponent := range tile.Row(i)[max(at.I+i+1-at.J, 0):] {
+						if exponent > best {
+							best = exponent
+						}
+					}
+				}
+			}
+			t.Sums[0] = best
+		},
+		Then: func(t engine.Task) { nearest = max(nearest, t.Sums[0]) },
+	})
+	return nearest, err
+}
+
+// medianRow returns each column's median over a few rows.
+func medianRow[T dense.Float](a *engine.Arena, x dense.Matrix[T]) []T {
+	median, sample := engine.Take[T](a, x.Cols), engine.Take[T](a, min(x.Rows, 15))
+	for j := range median {
+		for k := range sample {
+			sample[k] = x.Row(k * x.Rows / len(sample))[j]
+		}
+		slices.Sort(sample)
+		median[j] = sample[len(sample)/2]
+	}
+	return median
+}

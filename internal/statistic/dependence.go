@@ -1,0 +1,143 @@
+package statistic
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/kernel"
+)
+
+// Sample is some rows and the kernel between them.
+type Sample[T dense.Float] struct {
+	Kernel kernel.Spec
+	Data   dense.Matrix[T]
+}
+
+// Dependence returns the HSIC or CKA of two samples with the same number of rows.
+func Dependence[T dense.Float](c engine.Call, x, y Sample[T], r Request) (float64, error) {
+	if x.constant() || y.constant() {
+		_, err := engine.Largest(x.Data, y.Data)
+		return 0, err
+	}
+	mark := c.Arena.Mark()
+	a, err := alignment{}, errImprecise
+	if !kernel.NeedsDouble[T](x.Kernel) && !kernel.NeedsDouble[T](y.Kernel) {
+		a, err = align(c, [2]Sample[T]{x, y}, r)
+	}
+	if needsCare(err) {
+		c.Arena.Rewind(mark)
+		a, err = alignCarefully(c, [2]Sample[T]{x, y}, r)
+	}
+	if err != nil {
+		return 0, err
+	}
+
+	value := a.value(x.Data.Rows, r)
+	if !r.Debiased && x.Kernel.IsPositive() && y.Kernel.IsPositive() {
+		value = max(value, 0) // only rounding makes it negative
+	}
+	for _, spec := range [2]kernel.Spec{x.Kernel, y.Kernel} {
+		if spec.IsLinear() && !r.Normalized {
+			value *= spec.Scale
+		}
+	}
+	return value, engine.Finite(value)
+}
+
+// DependenceOfGrams is Dependence for two stored matrices.
+func DependenceOfGrams[T dense.Float](c engine.Call, k, l dense.Matrix[T], r Request) (float64, error) {
+	a, err := alignTiles(c, [2]side[T]{storedSide[T](c, k, 1), storedSide[T](c, l, 1)}, r)
+	if err == nil && r.Debiased {
+		err = finiteDiagonals(k, l)
+	}
+	if needsCare(err) {
+		var sides [2]side[float64]
+		exponent := 0
+		for s, m := range [2]dense.Matrix[T]{k, l} {
+			largest, err := engine.Largest(m)
+			if err != nil {
+				return 0, err
+			}
+			e := engine.Exponent[float64](largest)
+			if r.Debiased {
+				e = engine.Exponent[float64](largestOffDiagonal(m))
+			}
+			sides[s], exponent = storedSide[float64](c, m, math.Ldexp(1, -e)), exponent+e
+		}
+		r.careful = true
+		a, err = alignTiles(c, sides, r)
+		a.exponent = exponent
+	}
+	if err != nil {
+		return 0, err
+	}
+	value := a.value(k.Rows, r)
+	return value, engine.Finite(value)
+}
+
+func (s Sample[T]) constant() bool {
+	if s.Kernel.Kind == kernel.Polynomial && s.Kernel.Degree == 0 {
+		return true
+	}
+	for i := 1; i < s.Data.Rows; i++ {
+		if !slices.Equal(s.Data.Row(i), s.Data.Row(0)) {
+			return false
+		}
+	}
+	return true
+}
+
+// align takes the cheaper of feature space and tiles.
+func align[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (alignment, error) {
+	x, y := samples[0], samples[1]
+	if x.Kernel.IsLinear() && y.Kernel.IsLinear() && featureSpaceIsCheaper(x.Data.Rows, x.Data.Cols, y.Data.Cols, r) {
+		if a, err := alignFeatures(c, x.Data, y.Data, r); err != errImprecise || !r.careful {
+			return a, err
+		}
+	}
+	var sides [2]side[T]
+	for s, sample := range samples {
+		origin, err := sample.origin(c, r)
+		if err != nil {
+			return alignment{}, err
+		}
+		if sides[s], err = kernelSide(c, sample.Kernel, sample.Data, origin); err != nil {
+			return alignment{}, err
+		}
+	}
+	return alignTiles(c, sides, r)
+}
+
+// origin returns the point that a linear kernel's rows are measured from.
+func (s Sample[T]) origin(c engine.Call, r Request) ([]T, error) {
+	switch {
+	case !s.Kernel.IsLinear():
+		return nil, nil
+	case r.careful && r.Debiased:
+		// U-centering removes most of an outlier, so it must not drag the origin away.
+		return medianRow(c.Arena, s.Data), nil
+	}
+	mean, err := meanRow(c, s.Data)
+	return rounded[T](c.Arena, mean), err
+}
+
+// finiteDiagonals checks what the debiased sums leave out.
+func finiteDiagonals[T dense.Float](matrices ...dense.Matrix[T]) error {
+	for _, m := range matrices {
+		if _, err := engine.Largest(dense.Matrix[T]{Rows: m.Rows, Cols: 1, Data: m.Data, Stride: m.Stride + 1}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// largestOffDiagonal returns the greatest magnitude beside the diagonal of a finite matrix.
+func largestOffDiagonal[T dense.Float](m dense.Matrix[T]) (largest float64) {
+	for i := 1; i < m.Rows; i++ {
+		found, _ := engine.Largest(m.View(i, 0, 1, i), m.View(i-1, i, 1, m.Cols-i))
+		largest = max(largest, found)
+	}
+	return largest
+}

@@ -1,0 +1,80 @@
+package statistic
+
+import (
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+)
+
+// With linear kernels and centered columns, ⟨XXᵀ, YYᵀ⟩ = ‖XᵀY‖², which takes
+// O(nd²) where tiles take O(n²d).
+
+func featureSpaceIsCheaper(n, dx, dy int, r Request) bool {
+	const tileOverhead = 12 // the sums over a pair of entries, in multiply-adds
+	x, y := float64(dx), float64(dy)
+	cost := x * y
+	if r.Normalized || r.Debiased {
+		cost += (x*x + y*y) / 2
+	}
+	return cost < float64(n)*(x+y+tileOverhead)/2
+}
+
+// features is a sample with a point that is as near its mean as T allows.
+type features[T dense.Float] struct {
+	dense.Matrix[T]
+	origin []T
+	rest   []float64 // the mean less origin, which scatterNorm finds
+}
+
+func alignFeatures[T dense.Float](c engine.Call, x, y dense.Matrix[T], r Request) (alignment, error) {
+	var sides [2]features[T]
+	for s, m := range [2]dense.Matrix[T]{x, y} {
+		mean, err := meanRow(c, m)
+		if err != nil {
+			return alignment{}, err
+		}
+		sides[s] = features[T]{m, rounded[T](c.Arena, mean), engine.Zeros[float64](c.Arena, m.Cols)}
+	}
+
+	wanted := pairs[:1]
+	if r.Normalized || r.Debiased {
+		wanted = pairs[:]
+	}
+	var products [len(pairs)]float64
+	for p, pair := range wanted {
+		part := c.Part(float64(p)/float64(len(wanted)), float64(p+1)/float64(len(wanted)))
+		norm, err := scatterNorm(part, &sides[pair[0]], &sides[pair[1]])
+		if err != nil {
+			return alignment{}, err
+		}
+		if norm < underflow[T]() && !r.careful && (p > 0 || len(wanted) == 1) {
+			return alignment{}, errImprecise
+		}
+		products[p] = norm
+	}
+	if r.Debiased {
+		if err := debias(c, &products, sides); err != nil {
+			return alignment{}, err
+		}
+	}
+	return alignment{kl: products[0], kk: products[1], ll: products[2]}, engine.Finite(products[:]...)
+}
+
+// debias turns inner products of centered matrices into those of U-centered
+// ones. Their rows sum to zero, so only the diagonals are needed.
+func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]features[T]) (err error) {
+	var diagonals [2][]float64
+	for s, side := range sides {
+		if diagonals[s], err = spreads(c, side.Matrix, side.origin, side.rest); err != nil {
+			return err
+		}
+	}
+	n := float64(sides[0].Rows)
+	for p, pair := range pairs {
+		k, l, centered := diagonals[pair[0]], diagonals[pair[1]], products[p]
+		products[p] += sum(k)*sum(l)/((n-1)*(n-2)) - dot(k, l)*n/(n-2)
+		if p > 0 && centered > dense.Pick[T, float64](4, 4096)*products[p] {
+			return errImprecise // one row outweighs the others
+		}
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package statistic
+
+import (
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/simd"
+)
+
+// bands cuts the rows of a matrix into tasks for a pass that only reads it.
+type bands[T dense.Float] struct {
+	dense.Matrix[T]
+	height int
+}
+
+func newBands[T dense.Float](x dense.Matrix[T]) bands[T] {
+	const taskEntries, leastRows = 1 << 16, 8
+	return bands[T]{x, max(taskEntries/x.Cols, leastRows)}
+}
+
+func (b bands[T]) work() engine.Work {
+	return engine.Work{Tasks: (b.Rows + b.height - 1) / b.height, Cycles: float64(b.Rows) * float64(b.Cols+4) / 2}
+}
+
+func (b bands[T]) at(task int) (top int, rows dense.Matrix[T]) {
+	top = task * b.height
+	return top, b.View(top, 0, min(b.height, b.Rows-top), b.Cols)
+}
+
+// meanRow returns the mean of the rows of x.
+func meanRow[T dense.Float](c engine.Call, x dense.Matrix[T]) ([]float64, error) {
+	mean, bands := engine.Zeros[float64](c.Arena, x.Cols), newBands(x)
+	err := engine.Reduce(c.Aside(), bands.work(), x.Cols, engine.Funcs{
+		Func: func(t engine.Task) {
+			_, rows := bands.at(t.Index)
+			// Narrow rows that follow one another in memory fill the vectors together.
+			if together := 128 / x.Cols / 8 * 8; x.Stride == x.Cols && together > 0 && rows.Rows > together {
+				wide := dense.Of(rows.Rows/together, together*x.Cols, rows.Data)
+				sums := engine.Zeros[float64](t.Arena, wide.Cols)
+				simd.For[T]().Accumulate(sums, wide)
+				simd.For[float64]().Accumulate(t.Sums, dense.Of(together, x.Cols, sums))
+				rows = rows.View(wide.Rows*together, 0, rows.Rows%together, x.Cols)
+			}
+			simd.For[T]().Accumulate(t.Sums, rows)
+		},
+		Then: func(t engine.Task) { add(mean, t.Sums) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	for j := range mean {
+		mean[j] /= float64(x.Rows)
+	}
+	return mean, engine.Finite(mean...)
+}
+
+func rounded[T dense.Float](a *engine.Arena, x []float64) []T {
+	return dense.Convert(engine.TakeMatrix[T](a, 1, len(x)), dense.Of(1, len(x), x)).Data
+}
+
+// spreads returns each row's squared distance from the point origin + rest.
+// The two parts hold more digits of the mean than one T can.
+func spreads[T dense.Float](c engine.Call, x dense.Matrix[T], origin []T, rest []float64) ([]float64, error) {
+	norms, bands := engine.Take[float64](c.Arena, x.Rows), newBands(x)
+	how, zeros := engine.Packing[T]{Shift: rounded[T](c.Arena, rest), Scale: 1, Chunk: 32}, engine.Zeros[T](c.Arena, bands.height)
+	return norms, engine.Each(c.Aside(), bands.work(), engine.Func(func(t engine.Task) {
+		top, rows := bands.at(t.Index)
+		shifted := engine.TakeMatrix[T](t.Arena, rows.Rows, rows.Cols)
+		simd.For[T]().Offset(shifted, rows, 0, 1, zeros, origin)
+		copy(norms[top:], engine.PackHere(t, shifted, how).Norms)
+	}))
+}

@@ -1,0 +1,159 @@
+package statistic
+
+import (
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/simd"
+)
+
+// margins is what centering needs to know of a square matrix.
+type margins struct {
+	rows, cols []float64 // sums; one slice if the matrix is symmetric
+	diagonal   []float64
+	total      float64
+}
+
+// moments is all that the statistics need of two square matrices. Each task
+// finds them for its block, and they merge by addition.
+type moments struct {
+	sides    [2]margins
+	products [3]total // of the pairs below
+	debiased bool     // the diagonals are left out of every sum
+}
+
+// pairs are the sides whose entries are multiplied, in the order of the Moments routine.
+var pairs = [3][2]int{{0, 1}, {0, 0}, {1, 1}}
+
+// measure walks both matrices once.
+func measure[T dense.Float](c engine.Call, sides *[2]side[T], debiased bool) (*moments, error) {
+	n, symmetric := sides[0].n, sides[0].symmetric
+	job := &momentsJob[T]{
+		moments: moments{debiased: debiased},
+		sources: sides,
+		grid:    engine.NewGrid[T](n, n, sides[0].depth+sides[1].depth, symmetric),
+	}
+	job.grid.Cycles *= 2
+	for i := range job.sides {
+		m := &job.sides[i]
+		m.rows, m.diagonal = engine.Zeros[float64](c.Arena, n), engine.Zeros[float64](c.Arena, n)
+		if m.cols = m.rows; !symmetric {
+			m.cols = engine.Zeros[float64](c.Arena, n)
+		}
+	}
+	job.span = min(job.grid.Block.Rows, n)
+	if err := engine.Reduce(c, job.grid.Work(), len(pairs)+4*job.span, job); err != nil {
+		return nil, err
+	}
+	job.finish(symmetric)
+	return &job.moments, nil
+}
+
+type momentsJob[T dense.Float] struct {
+	moments
+	sources *[2]side[T]
+	grid    engine.Grid
+	span    int // of a block
+}
+
+// marginsIn returns where in a task's sums, after the products, one side's margins go.
+func (job *momentsJob[T]) marginsIn(sums []float64, side int) (rows, cols []float64) {
+	sums = sums[len(pairs)+2*side*job.span:]
+	return sums[:job.span], sums[job.span:][:job.span]
+}
+
+func (job *momentsJob[T]) Do(t engine.Task) {
+	routines, block := simd.For[T](), job.grid.At(t.Index)
+	var scratch [2]engine.Scratch[T]
+	var rows, cols [2][]float64
+	var partial [2][]T
+	for s := range scratch {
+		scratch[s], partial[s] = engine.NewScratch[T](t.Arena, &job.grid), engine.Take[T](t.Arena, job.grid.Tile.Cols)
+		rows[s], cols[s] = job.marginsIn(t.Sums, s)
+	}
+	products := engine.Take[float64](t.Arena, len(pairs))
+
+	for at := range job.grid.Tiles(block) {
+		for s := range scratch {
+			job.sources[s].fillLessOffsets(scratch[s].For(at), at, t.Arena)
+			job.takeDiagonal(job.sides[s].diagonal, scratch[s].For(at), at)
+		}
+		// A strip at a time keeps the column sums in T short.
+		for i := 0; i < at.Rows; i += job.grid.Strip {
+			strip, top := engine.Rect{I: i, Rows: min(job.grid.Strip, at.Rows-i), Cols: at.Cols}, at.I-block.I+i
+			clear(products)
+			clear(partial[0])
+			clear(partial[1])
+			routines.Moments(
+				engine.In(scratch[0].For(at), strip), rows[0][top:], partial[0],
+				engine.In(scratch[1].For(at), strip), rows[1][top:], partial[1], products)
+			for s := range scratch {
+				routines.Accumulate(cols[s][at.J-block.J:], dense.Of(1, at.Cols, partial[s]))
+			}
+			add(t.Sums, products)
+		}
+	}
+}
+
+// takeDiagonal moves the diagonal out of a tile, and drops what mirrors entries above it.
+func (job *momentsJob[T]) takeDiagonal(diagonal []float64, tile dense.Matrix[T], at engine.Rect) {
+	for i := max(at.I, at.J); i < min(at.I+at.Rows, at.J+at.Cols); i++ {
+		entry := &tile.Row(i - at.I)[i-at.J]
+		diagonal[i], *entry = float64(*entry), 0
+	}
+	if job.grid.Upper && at.I == at.J {
+		engine.ClearLower(tile)
+	}
+}
+
+func (job *momentsJob[T]) Merge(t engine.Task) {
+	block := job.grid.At(t.Index)
+	for p := range pairs {
+		job.products[p].add(t.Sums[p])
+	}
+	for s, side := range job.sides {
+		rows, cols := job.marginsIn(t.Sums, s)
+		add(side.rows[block.I:], rows[:block.Rows])
+		add(side.cols[block.J:], cols[:block.Cols])
+	}
+}
+
+// finish counts the half that symmetry skipped, and the diagonals if they belong.
+func (m *moments) finish(symmetric bool) {
+	for p, pair := range pairs {
+		if symmetric {
+			m.products[p].add(m.products[p].value())
+		}
+		if !m.debiased {
+			m.products[p].add(dot(m.sides[pair[0]].diagonal, m.sides[pair[1]].diagonal))
+		}
+	}
+	for s := range m.sides {
+		side := &m.sides[s]
+		if !m.debiased {
+			if add(side.rows, side.diagonal); !symmetric {
+				add(side.cols, side.diagonal)
+			}
+		}
+		side.total = sum(side.rows)
+	}
+}
+
+// centered returns the inner product of a pair of sides after centering both.
+func (m *moments) centered(p int) float64 {
+	k, l := m.sides[pairs[p][0]], m.sides[pairs[p][1]]
+	n, raw := float64(len(k.rows)), m.products[p].value()
+	along := dot(k.rows, l.rows)
+	across := along
+	if &k.rows[0] != &k.cols[0] {
+		along, across = (along+dot(k.cols, l.cols))/2, (dot(k.rows, l.cols)+dot(k.cols, l.rows))/2
+	}
+	if !m.debiased {
+		return raw - 2*along/n + k.total*l.total/(n*n)
+	}
+	// The last term is there because U-centering is a projection only of symmetric matrices.
+	return raw - 2*along/(n-2) + k.total*l.total/((n-1)*(n-2)) + 2*(along-across)/((n-2)*(n-2))
+}
+
+func add(dst, src []float64) {
+	simd.For[float64]().Accumulate(dst[:len(src)], dense.Of(1, len(src), src))
+}
