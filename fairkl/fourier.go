@@ -68,3 +68,25 @@ func (m *FourierMap[F]) Transform(x Matrix[F], opts ...Option) (_ Matrix[F], err
 	defer c.end(&err)
 	return c.fill(x.Rows, count, func(dst dense.Matrix[F]) error { return m.packed.Transform(c.engine, dst, x.view()) })
 }
+
+// FourierFeatures returns √(2/D)·cos(xw + b) for weights that are used once.
+// For more than one batch, [FourierMapFrom] is faster.
+func FourierFeatures[F Float](x, w Matrix[F], b []F, opts ...Option) (_ Matrix[F], err error) {
+	in := []input[F]{{"x", x}, {"w", w}, {"b", FromSlice(1, len(b), b)}}
+	var mismatch error
+	if x.Cols != w.Rows {
+		mismatch = fail(ErrShape, "x has %d columns but w has %d rows", x.Cols, w.Rows)
+	}
+	c, err := begin(opts, in, mismatch, sameCols(in[1], in[2]))
+	if err != nil {
+		return Matrix[F]{}, err
+	}
+	defer c.end(&err)
+	return c.fill(x.Rows, w.Cols, func(dst dense.Matrix[F]) error {
+		packed, err := features.NewFourier(c.engine.Arena, w.view(), b)
+		if err != nil {
+			return err
+		}
+		return packed.Transform(c.engine, dst, x.view())
+	})
+}
