@@ -65,3 +65,6 @@ func must[V any](value V, err error) V {
 	}
 	return value
 }
+
+// dependence is HSIC or CKA.
+type dependence[F fairkl.Float] func(kx, ky fairkl.Kernel, x, y fairkl.Matrix[F], opts ...fairkl.Option) (float64, error)
