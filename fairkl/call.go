@@ -12,7 +12,7 @@ import (
 // call is one call of a public function: its options and its named inputs.
 type call[F Float] struct {
 	options
-	inputs []input[F]
+	inputs [3]input[F] // by value, so that a small call allocates nothing
 	engine engine.Call
 }
 
@@ -33,7 +33,7 @@ func begin[F Float](opts []Option, inputs []input[F], problems ...error) (c call
 	if err = cmp.Or(err, cmp.Or(problems...)); err != nil {
 		return c, err
 	}
-	c.inputs = inputs
+	copy(c.inputs[:], inputs)
 	c.engine = engine.Call{Context: c.context, Threads: c.threads, Progress: c.progress, Arena: engine.NewArena()}
 	return c, nil
 }
@@ -70,8 +70,8 @@ func (c *call[F]) result(rows, cols int) (Matrix[F], error) {
 	}
 	err := input[F]{"dst", dst}.check()
 	for _, in := range c.inputs {
-		if err == nil && overlap(dst, in.Matrix) {
-			err = fail(ErrOverlap, "dst shares memory with %s", in.label())
+		if err == nil && in.Rows > 0 && overlap(dst, in.Matrix) {
+			err = fail(ErrOverlap, "dst shares memory with %s", in.name)
 		}
 	}
 	return dst, err

@@ -2,7 +2,6 @@ package fairkl
 
 import (
 	"math"
-	"strings"
 	"unsafe"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -14,21 +13,19 @@ type input[F Float] struct {
 	Matrix[F]
 }
 
-func (in input[F]) label() string { return strings.Clone(in.name) }
-
 // check makes sure that every entry of in is within its Data.
 func (in input[F]) check() error {
 	switch m := in.Matrix; {
 	case m.Rows < 0 || m.Cols < 0:
-		return fail(ErrShape, "%s is %d × %d", in.label(), m.Rows, m.Cols)
+		return fail(ErrShape, "%s is %d × %d", in.name, m.Rows, m.Cols)
 	case m.Rows == 0:
-		return fail(ErrEmpty, "%s has no rows", in.label())
+		return fail(ErrEmpty, "%s has no rows", in.name)
 	case m.Cols == 0:
-		return fail(ErrEmpty, "%s has no columns", in.label())
+		return fail(ErrEmpty, "%s has no columns", in.name)
 	case m.Stride < m.Cols && m.Stride != surplusStride:
-		return fail(ErrShape, "%s has %d columns but a stride of %d", in.label(), m.Cols, m.Stride)
+		return fail(ErrShape, "%s has %d columns but a stride of %d", in.name, m.Cols, m.Stride)
 	case m.Stride == surplusStride || len(m.Data) < m.Cols || (len(m.Data)-m.Cols)/m.Stride < m.Rows-1:
-		return fail(ErrShape, "%s is %d × %d but has %d values", in.label(), m.Rows, m.Cols, len(m.Data))
+		return fail(ErrShape, "%s is %d × %d but has %d values", in.name, m.Rows, m.Cols, len(m.Data))
 	}
 	return nil
 }
@@ -37,7 +34,7 @@ func (in input[F]) finite() error {
 	for i := range in.Rows {
 		for j, x := range in.Row(i) {
 			if !(math.Abs(float64(x)) <= math.MaxFloat64) {
-				return fail(ErrNotFinite, "%s has %v at row %d, column %d", in.label(), x, i, j)
+				return fail(ErrNotFinite, "%s has %v at row %d, column %d", in.name, x, i, j)
 			}
 		}
 	}
@@ -46,28 +43,28 @@ func (in input[F]) finite() error {
 
 func (in input[F]) square() error {
 	if in.Rows != in.Cols {
-		return fail(ErrShape, "%s is %d × %d, but must be square", in.label(), in.Rows, in.Cols)
+		return fail(ErrShape, "%s is %d × %d, but must be square", in.name, in.Rows, in.Cols)
 	}
 	return nil
 }
 
 func (in input[F]) atLeast(rows int, what string) error {
 	if in.Rows < rows {
-		return fail(ErrTooFewRows, "%s has %d, but %s needs at least %d", in.label(), in.Rows, what, rows)
+		return fail(ErrTooFewRows, "%s has %d, but %s needs at least %d", in.name, in.Rows, what, rows)
 	}
 	return nil
 }
 
 func sameRows[F Float](x, y input[F]) error {
 	if x.Rows != y.Rows {
-		return fail(ErrShape, "%s has %d rows but %s has %d", x.label(), x.Rows, y.label(), y.Rows)
+		return fail(ErrShape, "%s has %d rows but %s has %d", x.name, x.Rows, y.name, y.Rows)
 	}
 	return nil
 }
 
 func sameCols[F Float](x, y input[F]) error {
 	if x.Cols != y.Cols {
-		return fail(ErrShape, "%s has %d columns but %s has %d", x.label(), x.Cols, y.label(), y.Cols)
+		return fail(ErrShape, "%s has %d columns but %s has %d", x.name, x.Cols, y.name, y.Cols)
 	}
 	return nil
 }

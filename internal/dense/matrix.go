@@ -20,8 +20,9 @@ func Of[T Float](rows, cols int, data []T) Matrix[T] {
 	return Matrix[T]{Rows: rows, Cols: cols, Data: data[:rows*cols], Stride: cols}
 }
 
-// Row returns row i without copying it.
-func (m Matrix[T]) Row(i int) []T { return m.Data[i*m.Stride:][:m.Cols] }
+// Row returns row i without copying it. Its receiver is a pointer because
+// copying the view would take longer than many a short row.
+func (m *Matrix[T]) Row(i int) []T { return m.Data[i*m.Stride:][:m.Cols] }
 
 // View returns the rows × cols part of m whose first entry is (i, j).
 func (m Matrix[T]) View(i, j, rows, cols int) Matrix[T] {

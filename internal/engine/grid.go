@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"iter"
 	"math"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -66,7 +65,7 @@ func NewGrid[T dense.Float](rows, cols, depth int, upper bool) Grid {
 }
 
 // Work returns the size of a job with one task for each block.
-func (g Grid) Work() Work {
+func (g *Grid) Work() Work {
 	down, cycles := pieces(g.Rows, g.Block.Rows), float64(g.Rows)*float64(g.Cols)*g.Cycles
 	if g.Upper {
 		return Work{down * (down + 1) / 2, cycles / 2}
@@ -75,7 +74,7 @@ func (g Grid) Work() Work {
 }
 
 // At returns the block of a task.
-func (g Grid) At(task int) Rect {
+func (g *Grid) At(task int) Block {
 	across := pieces(g.Cols, g.Block.Cols)
 	i, j := task/across, task%across
 	if g.Upper {
@@ -85,51 +84,33 @@ func (g Grid) At(task int) Rect {
 		i, j = across-1-row, across-1-(fromEnd-row*(row+1)/2)
 	}
 	i, j = i*g.Block.Rows, j*g.Block.Cols
-	return Rect{i, j, min(g.Block.Rows, g.Rows-i), min(g.Block.Cols, g.Cols-j)}
+	return Block{Rect{i, j, min(g.Block.Rows, g.Rows-i), min(g.Block.Cols, g.Cols-j)}, g}
 }
 
-// Tiles visits the tiles of a block.
-func (g Grid) Tiles(block Rect) iter.Seq[Rect] {
-	return func(yield func(Rect) bool) {
-		onDiagonal, height := g.Upper && block.I == block.J, g.Tile.Rows
-		if onDiagonal {
-			height = g.Strip
-		}
-		bottom, right := block.I+block.Rows, block.J+block.Cols
-		for i := block.I; i < bottom; i += height {
-			left := block.J
-			if onDiagonal {
-				left = i
-			}
-			for j := left; j < right; j += g.Tile.Cols {
-				if !yield(Rect{i, j, min(height, bottom-i), min(g.Tile.Cols, right-j)}) {
-					return
-				}
-			}
-		}
+// Block is the part of a grid that one task works on.
+type Block struct {
+	Rect
+	grid *Grid
+}
+
+// Tiles visits the tiles of the block. It is an iterator itself, rather than
+// return one, to keep the loop's body off the heap.
+func (block Block) Tiles(yield func(Rect) bool) {
+	g := block.grid
+	onDiagonal, height := g.Upper && block.I == block.J, g.Tile.Rows
+	if onDiagonal {
+		height = g.Strip
 	}
-}
-
-// Scratch is room for any one tile of a grid, with the padding that pairing needs.
-type Scratch[T dense.Float] struct {
-	data   []T
-	stride int
-}
-
-// NewScratch takes room for a tile of g from a.
-func NewScratch[T dense.Float](a *Arena, g *Grid) Scratch[T] {
-	stride := RoundUp(min(g.Tile.Cols, g.Cols), Unit)
-	return Scratch[T]{Take[T](a, RoundUp(min(g.Tile.Rows, g.Rows), Unit)*stride), stride}
-}
-
-// For returns the room as a matrix of at's shape.
-func (s Scratch[T]) For(at Rect) dense.Matrix[T] {
-	return dense.Matrix[T]{Rows: at.Rows, Cols: at.Cols, Data: s.data, Stride: s.stride}
-}
-
-// ClearLower zeroes a tile on the diagonal up to and including the diagonal.
-func ClearLower[T dense.Float](tile dense.Matrix[T]) {
-	for i := range tile.Rows {
-		clear(tile.Row(i)[:i+1])
+	bottom, right := block.I+block.Rows, block.J+block.Cols
+	for i := block.I; i < bottom; i += height {
+		left := block.J
+		if onDiagonal {
+			left = i
+		}
+		for j := left; j < right; j += g.Tile.Cols {
+			if !yield(Rect{i, j, min(height, bottom-i), min(g.Tile.Cols, right-j)}) {
+				return
+			}
+		}
 	}
 }

@@ -99,7 +99,7 @@ func (job transformJob[T]) Do(t engine.Task) {
 	}
 
 	scratch, amplitude := engine.NewScratch[T](t.Arena, &job.grid), T(math.Sqrt(2/float64(job.dst.Cols)))
-	for at := range job.grid.Tiles(block) {
+	for at := range block.Tiles {
 		tile, local := scratch.For(at), at
 		if local.I -= block.I; block.Rows >= fewRows {
 			p.Fill(tile, local, t.Arena)

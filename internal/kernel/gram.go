@@ -14,11 +14,31 @@ func Gram[T dense.Float](c engine.Call, dst dense.Matrix[T], spec Spec, x, y den
 	if err != nil {
 		return err
 	}
-	if err := engine.Store(c, dst, m, x.Cols, m.symmetric); err != nil || m.bounded {
+	grid := engine.NewStoreGrid[T](x.Rows, y.Rows, x.Cols, m.symmetric)
+	if err := engine.Each(c, grid.Work(), gramJob[T]{m, grid, dst}); err != nil || m.bounded {
 		return err
 	}
 	_, err = engine.Largest(dst)
 	return err
+}
+
+type gramJob[T dense.Float] struct {
+	Matrix[T]
+	grid engine.Grid
+	dst  dense.Matrix[T]
+}
+
+func (job gramJob[T]) Do(t engine.Task) {
+	scratch := engine.NewScratch[T](t.Arena, &job.grid)
+	for at := range job.grid.At(t.Index).Tiles {
+		if tile := scratch.For(at); job.grid.Upper {
+			job.Entries(tile, at, t.Arena)
+			engine.StoreMirrored(job.dst, tile, at)
+		} else {
+			job.Pair(tile, at, t.Arena)
+			job.Map(engine.In(job.dst, at), tile)
+		}
+	}
 }
 
 // gramInDouble works a band of rows at a time, to need little more memory than the result.

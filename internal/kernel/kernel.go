@@ -76,7 +76,7 @@ func Prepare[T dense.Float](c engine.Call, spec Spec, x, y dense.Matrix[T]) (m M
 }
 
 // Pair fills tile with the products for at.
-func (m Matrix[T]) Pair(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
+func (m *Matrix[T]) Pair(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
 	m.Fill(tile, at, a)
 	if m.symmetric && m.spec.Kind == Gaussian {
 		for i := max(at.I, at.J); i < min(at.I+at.Rows, at.J+at.Cols); i++ {
@@ -86,7 +86,7 @@ func (m Matrix[T]) Pair(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
 }
 
 // Map turns products into entries.
-func (m Matrix[T]) Map(dst, src dense.Matrix[T]) {
+func (m *Matrix[T]) Map(dst, src dense.Matrix[T]) {
 	switch routines := simd.For[T](); {
 	case m.spec.Kind == Gaussian:
 		routines.Exp(dst, src, m.floor, m.shift)
@@ -97,20 +97,28 @@ func (m Matrix[T]) Map(dst, src dense.Matrix[T]) {
 	}
 }
 
-// Sum adds the entries for a tile of products to total[0]. It may overwrite the tile.
-func (m Matrix[T]) Sum(total []float64, tile dense.Matrix[T]) {
-	if m.spec.Kind == Gaussian {
+// Entries fills tile with the entries for at.
+func (m *Matrix[T]) Entries(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
+	m.Pair(tile, at, a)
+	m.Map(engine.Flat(tile), engine.Flat(tile))
+}
+
+// Sum adds the entries for at to total[0], with tile as its scratch.
+func (m *Matrix[T]) Sum(total []float64, tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
+	// Fusing pays only where the rows are long and have no ragged ends.
+	if m.spec.Kind == Gaussian && at.Cols%(2*engine.Unit) == 0 {
+		m.Pair(tile, at, a)
 		simd.For[T]().ExpSum(total, tile, m.floor, m.shift)
 		return
 	}
-	m.Map(tile, tile)
+	m.Entries(tile, at, a)
 	simd.For[T]().Sum(total, tile)
 }
 
 // Within returns the matrices of each sample with itself, without packing again.
-func (m Matrix[T]) Within() (xx, yy Matrix[T]) {
-	m.symmetric = true
-	xx, yy = m, m
+func (m *Matrix[T]) Within() (xx, yy Matrix[T]) {
+	xx, yy = *m, *m
+	xx.symmetric, yy.symmetric = true, true
 	xx.B, xx.ColBias = m.A, m.RowBias
 	yy.A, yy.RowBias = m.B, m.ColBias
 	return xx, yy

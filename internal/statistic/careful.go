@@ -75,7 +75,7 @@ func nearestExponent(c engine.Call, s Sample[float64]) (float64, error) {
 	err = engine.Reduce(c, grid.Work(), 1, engine.Funcs{
 		Func: func(t engine.Task) {
 			best, scratch := math.Inf(-1), engine.NewScratch[float64](t.Arena, &grid)
-			for at := range grid.Tiles(grid.At(t.Index)) {
+			for at := range grid.At(t.Index).Tiles {
 				tile := scratch.For(at)
 				m.Pair(tile, at, t.Arena)
 				for i := range at.Rows {

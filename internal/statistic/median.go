@@ -104,7 +104,7 @@ func squaredDistances[T dense.Float](c engine.Call, squares []T, x dense.Matrix[
 	grid := engine.NewGrid[T](x.Rows, x.Rows, x.Cols, true)
 	return engine.Each(c, grid.Work(), engine.Func(func(t engine.Task) {
 		scratch := engine.NewScratch[T](t.Arena, &grid)
-		for at := range grid.Tiles(grid.At(t.Index)) {
+		for at := range grid.At(t.Index).Tiles {
 			tile := scratch.For(at)
 			product.Fill(tile, at, t.Arena)
 			for i := at.I; i < at.I+at.Rows; i++ {

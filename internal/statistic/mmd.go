@@ -71,22 +71,17 @@ func meanEntry[T dense.Float](c engine.Call, m *kernel.Matrix[T], within, debias
 	err := engine.Reduce(c, grid.Work(), 1, engine.Funcs{
 		Func: func(t engine.Task) {
 			scratch, tileSum := engine.NewScratch[T](t.Arena, &grid), engine.Take[float64](t.Arena, 1)
-			for at := range grid.Tiles(grid.At(t.Index)) {
+			for at := range grid.At(t.Index).Tiles {
 				tile := scratch.For(at)
-				m.Pair(tile, at, t.Arena)
-				tileSum[0] = 0
-				if within && at.I == at.J {
-					square := tile.View(0, 0, at.Rows, at.Rows)
-					m.Map(square, square)
+				if tileSum[0] = 0; within && at.I == at.J {
+					m.Entries(tile, at, t.Arena)
 					for i := 0; i < at.Rows && !debiased; i++ {
-						tileSum[0] += float64(square.Row(i)[i]) / 2
+						tileSum[0] += float64(tile.Row(i)[i]) / 2
 					}
-					engine.ClearLower(square)
-					simd.For[T]().Sum(tileSum, square)
-					tile = tile.View(0, at.Rows, at.Rows, at.Cols-at.Rows)
-				}
-				if tile.Cols > 0 {
-					m.Sum(tileSum, tile)
+					engine.ClearLower(tile)
+					simd.For[T]().Sum(tileSum, tile)
+				} else {
+					m.Sum(tileSum, tile, at, t.Arena)
 				}
 				t.Sums[0] += tileSum[0]
 			}

@@ -72,7 +72,7 @@ func (job *momentsJob[T]) Do(t engine.Task) {
 	}
 	products := engine.Take[float64](t.Arena, len(pairs))
 
-	for at := range job.grid.Tiles(block) {
+	for at := range block.Tiles {
 		for s := range scratch {
 			job.sources[s].fillLessOffsets(scratch[s].For(at), at, t.Arena)
 			job.takeDiagonal(job.sides[s].diagonal, scratch[s].For(at), at)

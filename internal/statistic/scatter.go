@@ -64,7 +64,7 @@ func (job *scatterJob[T]) Do(t engine.Task) {
 		p.B = engine.PackColumns(t.Arena, job.y.View(top, block.J, rows, block.Cols), job.y.origin[block.J:], job.chunk, ySums)
 	}
 	scratch := engine.NewScratch[T](t.Arena, &job.grid)
-	for at := range job.grid.Tiles(block) {
+	for at := range block.Tiles {
 		at.I, at.J = at.I-block.I, at.J-block.J
 		p.Fill(scratch.For(at), at, t.Arena)
 		engine.AddWide(engine.In(products, at), scratch.For(at))

@@ -56,10 +56,7 @@ func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Matrix[T
 			s.faint = 0x1p-16
 		}
 	}
-	s.fill = func(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
-		m.Pair(tile, at, a)
-		m.Map(tile, tile)
-	}
+	s.fill = m.Entries
 	return s, nil
 }
 
