@@ -2,6 +2,7 @@ package fairkl
 
 import (
 	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/mat"
 
@@ -12,9 +13,7 @@ import (
 type Float interface{ float32 | float64 }
 
 // Matrix is a view of row-major data: entry (i, j) is Data[i*Stride+j].
-//
-// It is a [mat.Matrix]. It has the fields of gonum's blas32.General and
-// blas64.General, so a plain conversion goes either way without copying.
+// It is a [mat.Matrix].
 type Matrix[F Float] struct {
 	Rows, Cols int
 	Data       []F
@@ -58,6 +57,16 @@ func ToSymDense(m Matrix[float64]) *mat.SymDense {
 	var s mat.SymDense
 	s.SetRawSymmetric(blas64.Symmetric{Uplo: blas.Upper, N: min(m.Rows, m.Cols), Data: m.Data, Stride: m.Stride})
 	return &s
+}
+
+// FromGeneral32 views g without copying it.
+func FromGeneral32(g blas32.General) Matrix[float32] {
+	return Matrix[float32]{Rows: g.Rows, Cols: g.Cols, Data: g.Data, Stride: g.Stride}
+}
+
+// ToGeneral32 views m without copying it.
+func ToGeneral32(m Matrix[float32]) blas32.General {
+	return blas32.General{Rows: m.Rows, Cols: m.Cols, Data: m.Data, Stride: m.Stride}
 }
 
 // Dims returns the number of rows and columns.

@@ -1,0 +1,5 @@
+//go:build !race
+
+package fairkl_test
+
+const raceDetector = false
