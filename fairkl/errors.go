@@ -3,6 +3,8 @@ package fairkl
 import (
 	"errors"
 	"fmt"
+
+	"github.com/fairkl/fairkl-go/internal/solve"
 )
 
 // The kinds of error, for [errors.Is]. The message of each error goes on to name
@@ -24,10 +26,30 @@ var (
 	ErrOverlap = errors.New("fairkl: overlapping memory")
 	// ErrTooLarge is for a result above the [MemoryLimit].
 	ErrTooLarge = errors.New("fairkl: too large")
+	// ErrNotSymmetric is for a matrix that differs from its transpose by more than rounding.
+	ErrNotSymmetric = errors.New("fairkl: not symmetric")
+	// ErrNotPositiveDefinite is for a matrix that must be positive definite, and is not.
+	ErrNotPositiveDefinite = errors.New("fairkl: not positive definite")
+	// ErrNotConverged is for an iteration that ended above its [Tolerance]. It
+	// comes together with the last iterate.
+	ErrNotConverged = errors.New("fairkl: not converged")
 	// ErrBackend is for a FAIRKL_BACKEND that cannot run here.
 	ErrBackend = errors.New("fairkl: back end not available")
 )
 
 func fail(kind error, format string, args ...any) error {
 	return fmt.Errorf("%w: %s", kind, fmt.Sprintf(format, args...))
+}
+
+// blame gives a solver's own error its kind and the name of the matrix.
+func blame(name string, err error) error {
+	switch err.(type) {
+	case solve.AsymmetryError:
+		return fail(ErrNotSymmetric, "%s %v", name, err)
+	case solve.IndefiniteError:
+		return fail(ErrNotPositiveDefinite, "%s %v", name, err)
+	case solve.ConvergenceError:
+		return fail(ErrNotConverged, "%s %v", name, err)
+	}
+	return err
 }

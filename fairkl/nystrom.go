@@ -1,0 +1,114 @@
+package fairkl
+
+import (
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/features"
+)
+
+// Nystrom returns Kxz Kzz⁺ Kzx, the n × n approximation of [Gram](k, x) through
+// the rows of landmarks (Williams and Seeger, 2001). It is exactly symmetric.
+// [RBFMedian] takes its bandwidth from the landmarks.
+//
+// Kzz is factored in float64. A landmark that float64 cannot tell from a
+// combination of the others, such as a repeated one, changes nothing.
+func Nystrom[F Float](k Kernel, x, landmarks Matrix[F], opts ...Option) (_ Matrix[F], err error) {
+	in := []input[F]{{"x", x}, {"landmarks", landmarks}}
+	c, err := begin(opts, in, k.check(), sameCols(in[0], in[1]))
+	if err != nil {
+		return Matrix[F]{}, err
+	}
+	defer c.end(&err)
+	return c.approximate(x, landmarks.Rows, func(part engine.Call) (features.Nystrom[F], error) {
+		return newNystrom(part, part.Arena, k, landmarks)
+	})
+}
+
+// NystromFromGram is [Nystrom] for the n × m matrix kxz and the symmetric m × m
+// matrix kzz, which may be singular or indefinite.
+//
+// The pseudo-inverse leaves out what is within rounding of 0, and so does not
+// amplify noise. That is float32's rounding if kzz has the digits of a float32,
+// whatever F is. Where kzz is ill conditioned, Nystrom can therefore keep more.
+func NystromFromGram[F Float](kxz, kzz Matrix[F], opts ...Option) (_ Matrix[F], err error) {
+	in := []input[F]{{"kxz", kxz}, {"kzz", kzz}}
+	c, err := begin(opts, in, in[1].square(), sameCols(in[0], in[1]))
+	if err != nil {
+		return Matrix[F]{}, err
+	}
+	defer c.end(&err)
+	return c.approximate(kxz, kzz.Rows, func(part engine.Call) (features.Nystrom[F], error) {
+		n, err := features.NystromOfGram(part, kzz.view())
+		return n, blame("kzz", err)
+	})
+}
+
+// approximate returns the approximation on x by the map that build makes from m landmarks.
+func (c *call[F]) approximate(x Matrix[F], m int, build func(engine.Call) (features.Nystrom[F], error)) (Matrix[F], error) {
+	if err := c.fitsNystrom(x.Rows, m); err != nil {
+		return Matrix[F]{}, err
+	}
+	return c.fill(x.Rows, x.Rows, func(dst dense.Matrix[F]) error {
+		share := float64(m) / float64(m+x.Rows)
+		n, err := build(c.engine.Part(0, share*share))
+		if err != nil {
+			return err
+		}
+		return n.Approximate(c.engine.Part(share*share, 1), dst, x.view())
+	})
+}
+
+// fitsNystrom checks the workspace for n rows and m landmarks: the features,
+// plain and packed, and a few square matrices of float64.
+func (c *call[F]) fitsNystrom(n, m int) error { return c.fits(2*n+m*dense.Pick[F](10, 5), m) }
+
+func newNystrom[F Float](c engine.Call, a *engine.Arena, k Kernel, landmarks Matrix[F]) (features.Nystrom[F], error) {
+	spec, err := resolve(c, k, landmarks.view())
+	if err != nil {
+		return features.Nystrom[F]{}, err
+	}
+	return features.NewNystrom(c, a, spec, landmarks.view())
+}
+
+// NystromMap maps a row to one feature for each landmark. The dot products of
+// the features are the [Nystrom] approximation. If Kzz has a lower rank, the
+// last features are 0. A map never changes, and is safe from many goroutines.
+type NystromMap[F Float] struct {
+	packed        features.Nystrom[F]
+	inputs, count int
+}
+
+// NewNystromMap returns the map of k on the rows of landmarks, which it copies.
+// A kernel that is indefinite on them has no features: [ErrNotPositiveDefinite].
+func NewNystromMap[F Float](k Kernel, landmarks Matrix[F], opts ...Option) (_ *NystromMap[F], err error) {
+	c, err := begin(opts, []input[F]{{"landmarks", landmarks}}, k.check())
+	if err != nil {
+		return nil, err
+	}
+	defer c.end(&err)
+	if err := c.fitsNystrom(0, landmarks.Rows); err != nil {
+		return nil, err
+	}
+	packed, err := newNystrom(c.engine, new(engine.Arena), k, landmarks)
+	if err != nil {
+		return nil, err
+	}
+	if packed.Negative() > 0 {
+		return nil, fail(ErrNotPositiveDefinite, "%v has %d negative eigenvalues on the landmarks, so no features give it", k, packed.Negative())
+	}
+	return &NystromMap[F]{packed, landmarks.Cols, landmarks.Rows}, nil
+}
+
+// Dims returns the number of columns that the map takes, and that it gives.
+func (m *NystromMap[F]) Dims() (inputs, count int) { return m.inputs, m.count }
+
+// Transform returns the features of each row of x.
+func (m *NystromMap[F]) Transform(x Matrix[F], opts ...Option) (_ Matrix[F], err error) {
+	in := []input[F]{{"x", x}}
+	c, err := begin(opts, in, sameCols(in[0], input[F]{"the map's input", Matrix[F]{Cols: m.inputs}}))
+	if err != nil {
+		return Matrix[F]{}, err
+	}
+	defer c.end(&err)
+	return c.fill(x.Rows, m.count, func(dst dense.Matrix[F]) error { return m.packed.Transform(c.engine, dst, x.view()) })
+}

@@ -1,0 +1,155 @@
+package features
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/solve"
+)
+
+var linear = kernel.Spec{Kind: kernel.Polynomial, Degree: 1, Scale: 1}
+
+// Nystrom is the map from x to features whose products are Kxz Kzz⁺ Kzx.
+type Nystrom[T dense.Float] struct {
+	// It has one projection: the narrow one if T is precise enough.
+	narrow   *projection[T]
+	wide     *projection[float64]
+	rank     int
+	negative int // as in basis
+}
+
+// NewNystrom builds the map of spec on the landmarks in a, which must outlive it.
+func NewNystrom[T dense.Float](c engine.Call, a *engine.Arena, spec kernel.Spec, landmarks dense.Matrix[T]) (Nystrom[T], error) {
+	z := as[float64](c.Arena, landmarks)
+	gram := engine.TakeMatrix[float64](c.Arena, z.Rows, z.Rows)
+	if err := kernel.Gram(c.Part(0, 0.1), gram, spec, z, z); err != nil {
+		return Nystrom[T]{}, err
+	}
+	roundings, build := roundingsPerEntry(c.Arena, spec, z), generalBasis[float64]
+	if spec.IsPositive() {
+		build = triangularBasis
+	}
+	b, err := build(c.Part(0.1, 1), gram, roundings*solve.Epsilon[float64]())
+	if err != nil {
+		return Nystrom[T]{}, err
+	}
+	n := Nystrom[T]{rank: b.weights.Rows, negative: b.negative}
+	if roundings*b.amplification(gram) <= mostSingleRoundings && b.chosen != nil {
+		n.narrow = landmarkProjection[T](c, a, b, spec, z)
+	} else {
+		n.wide = landmarkProjection[float64](c, a, b, spec, z)
+	}
+	return n, nil
+}
+
+// The contract for float32 is 84 epsilons.
+const mostSingleRoundings = 64
+
+// roundingsPerEntry estimates the error of a kernel value, in epsilons of its scale.
+func roundingsPerEntry(a *engine.Arena, spec kernel.Spec, z dense.Matrix[float64]) float64 {
+	if spec.Kind != kernel.Gaussian {
+		return float64(max(spec.Degree, 1))
+	}
+	// A Gaussian that expands the square has the norms that cancel as its biases.
+	defer a.Rewind(a.Mark())
+	prepared, _ := kernel.Prepare(engine.Call{Threads: 1, Arena: a}, spec, z, z) // z is known to be finite
+	return 1 - floats.Min(prepared.RowBias[:z.Rows])
+}
+
+// amplification returns the most that a feature magnifies independent errors in
+// the kernel values, each relative to its scale.
+func (b basis) amplification(gram dense.Matrix[float64]) float64 {
+	var most float64
+	for i := range b.chosen {
+		var sum float64
+		for j, weight := range b.weights.Row(i)[:i+1] {
+			sum += weight * gram.Row(b.chosen[j])[b.chosen[j]] * weight
+		}
+		most = max(most, sum)
+	}
+	return math.Sqrt(most)
+}
+
+func landmarkProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis, spec kernel.Spec, z dense.Matrix[float64]) *projection[W] {
+	p := newProjection[W](c, a, b)
+	p.spec, p.landmarks = spec, engine.TakeMatrix[W](a, p.values, z.Cols)
+	for i := range p.values {
+		from := i
+		if b.chosen != nil {
+			from = b.chosen[i]
+		}
+		dense.Convert(p.landmarks.View(i, 0, 1, z.Cols), z.View(from, 0, 1, z.Cols))
+	}
+	return &p
+}
+
+// NystromOfGram builds, in c's arena, the map that takes rows of Kxz.
+func NystromOfGram[T dense.Float](c engine.Call, gram dense.Matrix[T]) (Nystrom[T], error) {
+	rounding := roundingOf(gram)
+	if err := solve.CheckSymmetric(c.Aside(), gram, max(rounding, solve.Epsilon[T]())); err != nil {
+		return Nystrom[T]{}, err
+	}
+	b, err := generalBasis(c, gram, rounding)
+	if err != nil {
+		return Nystrom[T]{}, err
+	}
+	p := newProjection[float64](c, c.Arena, b)
+	return Nystrom[T]{wide: &p, rank: p.rank, negative: b.negative}, nil
+}
+
+// Negative returns the number of negative eigenvalues of Kzz. Only without any
+// is the approximation the product of the features.
+func (n *Nystrom[T]) Negative() int { return n.negative }
+
+// Transform writes the features of each row of x to dst. Those beyond the rank are 0.
+func (n *Nystrom[T]) Transform(c engine.Call, dst, x dense.Matrix[T]) error {
+	if n.narrow != nil {
+		return project(c, n.narrow, dst, x)
+	}
+	return project(c, n.wide, dst, x)
+}
+
+// Approximate writes Kxz Kzz⁺ Kzx to dst.
+func (n *Nystrom[T]) Approximate(c engine.Call, dst, x dense.Matrix[T]) error {
+	share := float64(n.rank) / float64(n.rank+x.Rows)
+	if n.negative > 0 {
+		return n.approximateSigned(c.Part(0, share), c.Part(share, 1), dst, x)
+	}
+	z := engine.TakeMatrix[T](c.Arena, x.Rows, max(n.rank, 1))
+	if err := n.Transform(c.Part(0, share), z, x); err != nil {
+		return err
+	}
+	return kernel.Gram(c.Part(share, 1), dst, linear, z, z)
+}
+
+// approximateSigned stays in float64, since its positive and negative parts may cancel.
+func (n *Nystrom[T]) approximateSigned(first, c engine.Call, dst, x dense.Matrix[T]) error {
+	z, signed := engine.TakeMatrix[float64](c.Arena, x.Rows, n.rank), engine.TakeMatrix[float64](c.Arena, x.Rows, n.rank)
+	if err := project(first, n.wide, z, x); err != nil {
+		return err
+	}
+	engine.Copy(signed, z)
+	for i := range signed.Rows {
+		floats.Scale(-1, signed.Row(i)[:n.negative])
+	}
+	product, err := engine.NewProduct(c, signed, z, engine.Plain[float64](c.Arena, n.rank))
+	if err != nil {
+		return err
+	}
+	grid := engine.NewGrid[float64](dst.Rows, dst.Cols, n.rank, false)
+	if err := engine.Each(c, grid.Work(), engine.Func(func(t engine.Task) {
+		scratch := engine.NewScratch[float64](t.Arena, &grid)
+		for at := range grid.At(t.Index).Tiles {
+			product.Fill(scratch.For(at), at, t.Arena)
+			dense.Convert(engine.In(dst, at), scratch.For(at))
+		}
+	})); err != nil {
+		return err
+	}
+	_, err = engine.Largest(dst)
+	return err
+}

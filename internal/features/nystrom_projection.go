@@ -1,0 +1,121 @@
+package features
+
+import (
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/simd"
+)
+
+// stripWidth is the number of features in a strip, and of columns in a chunk.
+const stripWidth = 2 * engine.Unit
+
+// projection takes rows to their kernel values and those to features, in W.
+type projection[W dense.Float] struct {
+	// Without landmarks, rows are kernel values already.
+	spec      kernel.Spec
+	landmarks dense.Matrix[W]
+	// Strips of a triangular basis end with their last chunk that is not 0.
+	strips       []engine.Packed[W]
+	rank, values int
+}
+
+// newProjection packs b into a. It uses c's arena for scratch.
+func newProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis) projection[W] {
+	p := projection[W]{rank: b.weights.Rows, values: b.weights.Cols}
+	how := chunked[W](c.Arena, p.values)
+	for top := 0; top < p.rank; top += stripWidth {
+		strip := b.weights.View(top, 0, min(stripWidth, p.rank-top), p.values)
+		if b.chosen != nil {
+			strip.Cols = top + strip.Rows
+		}
+		mark := c.Arena.Mark()
+		rounded := as[W](c.Arena, strip)
+		p.strips = append(p.strips, engine.PackHere(engine.Task{Arena: a}, rounded, how))
+		if a != c.Arena {
+			c.Arena.Rewind(mark)
+		}
+	}
+	return p
+}
+
+func chunked[W dense.Float](a *engine.Arena, depth int) engine.Packing[W] {
+	how := engine.Plain[W](a, depth)
+	how.Chunk = stripWidth
+	return how
+}
+
+// as returns m if its type is W, and else a copy in a.
+func as[W, T dense.Float](a *engine.Arena, m dense.Matrix[T]) dense.Matrix[W] {
+	if same, ok := any(m).(dense.Matrix[W]); ok {
+		return same
+	}
+	return dense.Convert(engine.TakeMatrix[W](a, m.Rows, m.Cols), m)
+}
+
+// project writes the features of each row of x to dst, and zeros to any further columns.
+func project[D, T, W dense.Float](c engine.Call, p *projection[W], dst dense.Matrix[D], x dense.Matrix[T]) error {
+	// Every band reads all weights, so bands are tall if that leaves a few to share.
+	const fewBands, leastHeight = 4, 16
+	job := projectionJob[D, T, W]{p: *p, dst: dst, x: x, failed: engine.Zeros[float64](c.Arena, 1)}
+	job.height = min(engine.RoundUp((x.Rows+fewBands-1)/fewBands, leastHeight), 2*engine.Unit)
+	entryCycles := float64(x.Cols+p.values/2+20) / 2 / float64(simd.For[W]().Lanes)
+	work := engine.Work{Tasks: (x.Rows + job.height - 1) / job.height, Cycles: float64(x.Rows) * float64(p.rank) * entryCycles}
+	if err := engine.Reduce(c, work, 1, job); err != nil || job.failed[0] == 0 {
+		return err
+	}
+	return engine.ErrNotFinite
+}
+
+type projectionJob[D, T, W dense.Float] struct {
+	p      projection[W]
+	dst    dense.Matrix[D]
+	x      dense.Matrix[T]
+	height int
+	failed []float64 // counts the bands that are not finite
+}
+
+func (job projectionJob[D, T, W]) Do(t engine.Task) {
+	top := t.Index * job.height
+	height := min(job.height, job.x.Rows-top)
+	if job.band(t, job.dst.View(top, 0, height, job.dst.Cols), job.x.View(top, 0, height, job.x.Cols)) != nil {
+		t.Sums[0] = 1
+	}
+}
+
+func (job projectionJob[D, T, W]) Merge(t engine.Task) { job.failed[0] += t.Sums[0] }
+
+func (job projectionJob[D, T, W]) band(t engine.Task, dst dense.Matrix[D], x dense.Matrix[T]) error {
+	p := &job.p
+	for i := range dst.Rows {
+		clear(dst.Row(i)[p.rank:])
+	}
+	if p.rank == 0 {
+		_, err := engine.Largest(x)
+		return err
+	}
+	values := as[W](t.Arena, x)
+	if p.landmarks.Rows > 0 {
+		rows := values
+		values = engine.TakeMatrix[W](t.Arena, x.Rows, p.values)
+		if err := kernel.Gram(engine.Within(t), values, p.spec, rows, p.landmarks); err != nil {
+			return err
+		}
+	}
+	zeros := engine.Bias[W](t.Arena, stripWidth, 0)
+	product := engine.Product[W]{A: engine.PackHere(t, values, chunked[W](t.Arena, p.values)), Scale: 1, RowBias: zeros, ColBias: zeros}
+	room := engine.TakeMatrix[W](t.Arena, job.height, stripWidth)
+	for s, strip := range p.strips {
+		at := engine.Rect{Rows: x.Rows, Cols: strip.Rows}
+		product.B = strip
+		product.Fill(engine.In(room, at), at, t.Arena)
+		out := dst.View(0, s*stripWidth, at.Rows, at.Cols)
+		if same, ok := any(out).(dense.Matrix[W]); ok {
+			engine.Copy(same, engine.In(room, at))
+		} else {
+			dense.Convert(out, engine.In(room, at))
+		}
+	}
+	_, err := engine.Largest(dst)
+	return err
+}
