@@ -100,6 +100,8 @@ func (e *emitter) spell(inst *vec.Inst) {
 		e.line("VAND %s.B16, %s.B16, %s.B16", b, a, dst)
 	case vec.OpShift:
 		e.line("VSHL $%d, %s.%[4]s, %[3]s.%[4]s", inst.Imm, a, dst, lanes)
+	case vec.OpSpread:
+		e.line("VDUP %s.%s[%d], %s.%s", name(inst.Args[0].Vector), lane, inst.Args[0].Lane, dst, lanes)
 	case vec.OpZip:
 		e.line("VZIP%d %s.%[5]s, %[3]s.%[5]s, %[4]s.%[5]s", inst.Imm+1, b, a, dst, lanes)
 	case vec.OpSwap:

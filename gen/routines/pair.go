@@ -16,7 +16,12 @@ type microKernel struct {
 
 func blocked(b vec.Builder, subtract bool) microKernel {
 	k := microKernel{rows: b.Target.TileRows, aLanes: b.Lanes(), subtract: subtract}
-	for width := b.Target.TileVectors; width > 0; width-- {
+	width := b.Target.TileVectors
+	if subtract && b.Target.LoadStore {
+		// Subtraction cannot take a lane, and spreading one costs as much as subtracting.
+		k.rows, width = k.rows/2, 2*width
+	}
+	for ; width > 0; width-- {
 		k.widths = append(k.widths, width)
 	}
 	return k
@@ -103,8 +108,11 @@ func (k microKernel) sum(b vec.Builder, left, right []vec.Int, depth vec.Int) []
 
 // step adds one column of the operands to every sum.
 func (k microKernel) step(b vec.Builder, sums []vec.Vec, left, right []vec.Addr) {
-	// A difference needs a register, which AVX2 finds by rereading a vector of b.
+	// A difference needs a register, which AVX2 and NEON find by rereading a vector of b.
 	spare := b.Target.VectorRegisters - k.rows*len(right) - 2
+	if b.Target.LoadStore {
+		spare-- // for the whole vector of a
+	}
 	y := make([]func() vec.Vec, len(right))
 	for j, addr := range right {
 		y[j] = func() vec.Vec { return b.Load(addr, 1) }
@@ -114,12 +122,17 @@ func (k microKernel) step(b vec.Builder, sums []vec.Vec, left, right []vec.Addr)
 		}
 	}
 	for panel, rows := range slices.Collect(slices.Chunk(sums, k.aLanes)) {
-		element := b.Elements(left[panel], !k.subtract && k.aLanes > 1)
+		element := b.Elements(left[panel], k.aLanes > 1)
 		for i, row := range rows {
-			x := element(i)
+			var x vec.Vec
 			for j := range row {
+				if j == 0 || k.embeds(b, i) {
+					if x = element(i); k.subtract {
+						x = b.Spread(x)
+					}
+				}
 				if sum := row[j : j+1]; k.subtract {
-					difference := b.Sub(x, y[j]())
+					difference := signlessDifference(b, x, y[j]())
 					b.Set(sum, b.MulAdd(difference, difference, sum))
 				} else {
 					b.Set(sum, b.MulAdd(y[j](), x, sum))
@@ -127,6 +140,21 @@ func (k microKernel) step(b vec.Builder, sums []vec.Vec, left, right []vec.Addr)
 			}
 		}
 	}
+}
+
+// embeds reports whether each use of a row's element broadcasts it anew, as its
+// memory operand. LLVM's model of Zen 4 charges a broadcast into a register to an
+// FMA pipe, but Intel's load ports cannot feed a Dot that embeds them all.
+func (k microKernel) embeds(b vec.Builder, row int) bool {
+	return b.Target.Masks && (k.subtract || row%3 != 0)
+}
+
+// signlessDifference returns ±(x − y), ending in the operand that may stay in memory.
+func signlessDifference(b vec.Builder, x, y vec.Vec) vec.Vec {
+	if b.Target.Masks {
+		return b.Sub(y, x)
+	}
+	return b.Sub(x, y)
 }
 
 func at(pointers []vec.Int, offset int) []vec.Addr {

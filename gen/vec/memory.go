@@ -70,16 +70,24 @@ func (b Builder) Broadcast(addr Addr) Vec {
 }
 
 // Elements returns a function that gives element i from addr in every lane.
-// With asFactors the caller promises a whole vector there, and to use its
-// elements only as the second factor of MulAdd, which may save the broadcasts.
-func (b Builder) Elements(addr Addr, asFactors bool) func(i int) Vec {
-	if asFactors && b.Target.LoadStore {
+// With whole the caller promises a whole vector there, and to use its elements
+// only in Spread or as the second factor of MulAdd, which may save the broadcasts.
+func (b Builder) Elements(addr Addr, whole bool) func(i int) Vec {
+	if whole && b.Target.LoadStore {
 		vector := b.Load(addr, 1)[0]
 		return func(i int) Vec { return Vec{{IsVector: true, Vector: vector, Lane: i}} }
 	}
 	return func(i int) Vec {
 		return b.Broadcast(Addr{Base: addr.Base, Offset: addr.Offset + i*b.Type.Size})
 	}
+}
+
+// Spread makes one of Elements' results fit for any operation.
+func (b Builder) Spread(element Vec) Vec {
+	if element[0].Vector == nil {
+		return element
+	}
+	return b.apply(Inst{Op: OpSpread}, element)
 }
 
 // Prefetch asks for the cache line at addr, which need not be valid.

@@ -83,6 +83,7 @@ const (
 	OpRemainder // a less the nearest integer
 	OpScale     // b·2^a where a > c, else 0
 	OpSelect    // a in the lanes of mask c, b in the others
+	OpSpread    // a, which is one lane of a vector, in every lane
 	OpZip       // interleave half Imm of each group of a and b
 	OpSwap      // exchange neighbouring pieces of Imm bytes
 	OpWiden     // half Imm of the float32 lanes of a, as float64
