@@ -1,0 +1,19 @@
+"""Kernel matrices, HSIC, CKA, MMD and random features, computed by a Go library.
+
+Rows are samples, and a vector is one column. Arguments are any array-like. float32 gives float32, while float64,
+mixed or integer input gives float64.
+"""
+
+from fairkl import _not_offered, kernels, metrics, ops
+from fairkl.kernels import *
+from fairkl.metrics import *
+from fairkl.ops import *
+
+__version__ = "0.1.0"
+
+__all__ = []
+__all__ += kernels.__all__
+__all__ += metrics.__all__
+__all__ += ops.__all__
+
+_not_offered.explain_missing_names()

@@ -1,0 +1,83 @@
+//go:build python
+
+// Command shim, built with -buildmode=c-shared, is the CPython extension module
+// fairkl._core. It needs Python's headers, so it is behind a build tag.
+//
+// A request is a flat list of values: the name of a function, its arguments, and
+// its options. A kernel or an option is in turn a name and its arguments.
+package main
+
+/*
+#cgo CFLAGS: -Wall
+#cgo darwin LDFLAGS: -Wl,-undefined,dynamic_lookup
+#include "request.h"
+*/
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"runtime/cgo"
+	"runtime/debug"
+
+	"github.com/fairkl/fairkl-go/fairkl"
+)
+
+func main() {}
+
+var singles, doubles = functions[float32](), functions[float64]()
+
+//export serve
+func serve(r *C.request) {
+	defer func() {
+		// A panic that reached C would end the interpreter.
+		if cause := recover(); cause != nil {
+			r.outcome, r.message = C.INTERNAL_ERROR, C.CString(fmt.Sprintf("fairkl: internal error: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+	var err error
+	if r.single {
+		err = run(r, singles)
+	} else {
+		err = run(r, doubles)
+	}
+	if err != nil {
+		r.outcome, r.message = outcome(err), C.CString(err.Error())
+	}
+}
+
+func run[F fairkl.Float](r *C.request, functions map[string]function[F]) error {
+	c := newCall[F](r)
+	defer c.cancel()
+	result, err := functions[c.name()](c)
+	if err != nil {
+		return err
+	}
+	switch result := result.(type) {
+	case fairkl.Matrix[F]: // already in the array that Python gave to Into
+	case float64:
+		if r.single && math.Abs(result) > math.MaxFloat32 {
+			return fmt.Errorf("%w: the result, %.4g, is beyond the range of float32; use float64 or scale the input down", fairkl.ErrOverflow, result)
+		}
+		r.result = C.value{kind: C.NUMBER, number: C.double(result)}
+	default:
+		r.result = C.value{kind: C.OBJECT, handle: C.uintptr_t(cgo.NewHandle(result))}
+	}
+	return nil
+}
+
+func outcome(err error) C.outcome {
+	switch {
+	case errors.Is(err, fairkl.ErrNotConverged):
+		return C.WARNING
+	case errors.Is(err, fairkl.ErrTooLarge):
+		return C.MEMORY_ERROR
+	}
+	return C.VALUE_ERROR
+}
+
+// release is called when Python drops its last reference to an object.
+//
+//export release
+func release(handle C.uintptr_t) { cgo.Handle(handle).Delete() }
