@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/fairkl/fairkl-go/internal/interrupt"
 )
 
 // Write gives path the bytes that fill writes, unbuffered, to w. If fill or
@@ -18,20 +20,29 @@ import (
 // As with os.Create, a new file gets 0666 less the umask, an old one keeps its
 // permissions, and a link to a file is followed. A device or a pipe cannot be
 // replaced, so it is written directly.
+//
+// Write returns as soon as ctx ends, even if fill is still blocked.
 func Write(ctx context.Context, path string, fill func(w io.Writer) error) error {
-	// Opening the destination refuses a directory or a read-only file before any work.
-	old, err := os.OpenFile(path, os.O_WRONLY, 0)
+	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return replace(ctx, path, nil, fill)
 	}
 	if err != nil {
 		return err
 	}
-	info, err := old.Stat()
-	if err == nil && !info.Mode().IsRegular() {
-		err = fill(writer{ctx, old, path})
-	}
-	if err = errors.Join(err, old.Close()); err != nil || !info.Mode().IsRegular() {
+	// Opening the destination refuses a directory or a read-only file before
+	// any work. Opening a pipe waits for its reader.
+	err = interrupt.Wait(ctx, func() error {
+		old, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		if !info.Mode().IsRegular() {
+			err = fill(writer{ctx, old, path})
+		}
+		return errors.Join(err, old.Close())
+	})
+	if err != nil || !info.Mode().IsRegular() {
 		return err
 	}
 	if path, err = filepath.EvalSymlinks(path); err != nil {
@@ -57,7 +68,7 @@ func replace(ctx context.Context, path string, old fs.FileInfo, fill func(io.Wri
 	if old != nil {
 		_ = temp.Chmod(perm) // undoes the umask, on file systems that have permissions
 	}
-	if err := fill(writer{ctx, temp, path}); err != nil {
+	if err := interrupt.Wait(ctx, func() error { return fill(writer{ctx, temp, path}) }); err != nil {
 		return err
 	}
 	if err := temp.Sync(); err != nil {

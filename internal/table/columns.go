@@ -25,12 +25,22 @@ func namedColumns(names []string) columns {
 	return c
 }
 
-// label names column j in messages.
-func (c columns) label(j int) string {
-	if c.names == nil || c.names[j] == "" {
-		return strconv.Itoa(j + 1)
+func (c columns) isNamed(j int) bool { return c.names != nil && c.names[j] != "" }
+
+// name returns the name of column j, or else its number.
+func (c columns) name(j int) string {
+	if c.isNamed(j) {
+		return c.names[j]
 	}
-	return fmt.Sprintf("%.60q", c.names[j])
+	return strconv.Itoa(j + 1)
+}
+
+// label is name for messages.
+func (c columns) label(j int) string {
+	if c.isNamed(j) {
+		return fmt.Sprintf("%.60q", c.name(j))
+	}
+	return c.name(j)
 }
 
 // maxListed bounds the columns that can be chosen among, since an array on a
@@ -155,7 +165,7 @@ func (c columns) chooseSides(aSpec, bSpec string) (a, b choice, err error) {
 	switch err = cmp.Or(aErr, bErr); {
 	case err != nil:
 	case a == nil && b == nil:
-		err = errors.New("with one file, choose the columns of at least one side")
+		err = errors.New("with one file, choose the columns of at least one side, with --x or --y")
 	case a == nil:
 		a, err = c.without(b)
 	case b == nil:

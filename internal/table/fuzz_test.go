@@ -20,10 +20,10 @@ func babble(rng *rand.Rand, most int, pieces ...string) string {
 	return s.String()
 }
 
-var decimal = regexp.MustCompile(`^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$`)
+var decimal = regexp.MustCompile(`^[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$`)
 
 func checkNumber(t *testing.T, cell string) {
-	want, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	want, err := strconv.ParseFloat(strings.NewReplacer(",", ".", "−", "-").Replace(cell), 64)
 	got, _, ok := parseNumber(cell)
 	if !ok && want == 0 && strings.ContainsAny(cell, "eE") {
 		return // an exponent beyond 16 bits need not be read
@@ -36,7 +36,7 @@ func checkNumber(t *testing.T, cell string) {
 func FuzzNumber(f *testing.F) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 1000 {
-		f.Add(babble(rng, 6, "0", "1", "97", "123456789", ".", ",", "-", "+", "e", "_", "x", "inf"))
+		f.Add(babble(rng, 6, "0", "1", "97", "123456789", ".", ",", "-", "−", "+", "e", "_", "x", "inf"))
 	}
 	f.Fuzz(checkNumber)
 }

@@ -34,6 +34,9 @@ func parseNumber(cell string) (v float64, mark byte, ok bool) {
 		places = end - start
 	}
 	if digits+places == 0 {
+		if size, ok := strings.CutPrefix(cell, "−"); ok { // the minus sign of typesetters and Nordic locales
+			return parseNumber("-" + size)
+		}
 		return 0, 0, false
 	}
 	if end < len(cell) {
@@ -88,7 +91,7 @@ func shiftDecimal(n uint64, places int) float64 {
 // mayGroupThousands reports whether a number's mark could also be a thousands
 // separator, as in 1,234 but not in 0,234, 1,23 or 1234,567.
 func mayGroupThousands(cell string) bool {
-	cell = strings.TrimLeft(cell, "+-")
+	cell = strings.TrimLeft(cell, "+-−")
 	at := strings.IndexAny(cell, ".,")
 	return 1 <= at && at <= 3 && len(cell) == at+4 && cell[0] != '0' && !strings.ContainsAny(cell, "eE")
 }

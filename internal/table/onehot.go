@@ -29,7 +29,7 @@ func encode[T dense.Float](frames ...*frame[T]) (categories []Category, err erro
 			if err := checkSpellings(shared[k]); err != nil {
 				return nil, first.table.blame(fmt.Errorf("column %s: %w", first.label(k), err))
 			}
-			categories = append(categories, Category{first.label(k), shared[k]})
+			categories = append(categories, Category{first.table.columns.name(first.chosen.at(k)), shared[k]})
 		}
 	}
 	if categories == nil {

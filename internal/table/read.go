@@ -22,7 +22,7 @@ type Report struct {
 
 // A Category is a text column that became a one-hot column for each level.
 type Category struct {
-	Column string // its quoted name, or its number
+	Column string // its name, or else its number
 	Levels []string
 }
 

@@ -95,7 +95,7 @@ func TestReadPaired(t *testing.T) {
 		return describe(ReadPaired[float64](table, xSpec, table, ySpec))
 	}
 	expect(t, one("a", "b"), "[[1] [5] [7]] [[2] [6] [8]] [ ] 1 []")
-	expect(t, one("", "s"), `[[1 2] [7 8]] [[1 0] [0 1]] [ ] 2 [{"s" [f m]}]`)
+	expect(t, one("", "s"), `[[1 2] [7 8]] [[1 0] [0 1]] [ ] 2 [{s [f m]}]`)
 	expect(t, one("a,b", "b"), "[[1 2] [5 6] [7 8]] [[2] [6] [8]]")
 	expect(t, one("", ""), "choose the columns of at least one side")
 	expect(t, one("1-3", ""), "no columns are left")
@@ -114,7 +114,7 @@ func TestReadSamples(t *testing.T) {
 		return describe(ReadSamples[float64](open(x, drop), open(y, drop), spec))
 	}
 	expect(t, samples("n,c\n1,red\n2,blue\n,pink\n", "C,N\ngreen,3\nred,4\nred,\n", ""),
-		`[[1 0 0 1] [2 1 0 0]] [[3 0 1 0] [4 0 0 1]] [ ] 2 [{"c" [blue green red]}]`)
+		`[[1 0 0 1] [2 1 0 0]] [[3 0 1 0] [4 0 0 1]] [ ] 2 [{c [blue green red]}]`)
 	expect(t, samples("a,b\n1,2\n", "b,z,a\n3,x,4\n", "a,b"), "[[1 2]] [[4 3]]")
 	expect(t, samples("a,b\n1,2\n", array(2, 3.0, 4), ""), "[[1 2]] [[3 4]]")
 	expect(t, samples("a,b\n1,2\n", "a,c\n3,4\n", ""), `no column "b"`)
@@ -182,7 +182,7 @@ func TestPaths(t *testing.T) {
 
 func TestStream(t *testing.T) {
 	batches := func(content string, opts Options) string {
-		s := must(NewStream[float64](open(content, opts), "3,1"))
+		s := must(NewStream[float64](open(content, opts), "3,1", false))
 		out := fmt.Sprint(s.Rows, s.Cols, s.Dropped)
 		for {
 			m, err := s.Next(2)

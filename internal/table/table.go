@@ -32,7 +32,8 @@ type Table struct {
 	text        *text       // set for delimited text
 	array       *npy.Reader // set otherwise
 	dropMissing bool
-	file        *os.File // nil for standard input
+	file        *os.File     // nil for standard input
+	restart     func() error // goes back to the first row; nil for a pipe
 }
 
 // Open opens a path, "FILE.npz:NAME" for one array of several, or "-" for
@@ -54,7 +55,19 @@ func Open(path string, stdin io.Reader, opts Options) (*Table, error) {
 		t.Close()
 		return nil, t.blame(err)
 	}
+	if src.size > 0 {
+		t.restart = func() error {
+			src.Reader = io.NewSectionReader(t.file, 0, src.size)
+			return t.start(src, arrayName, opts)
+		}
+	}
 	return t, nil
+}
+
+// File returns the file, or "-", that Open reads for path.
+func File(path string) string {
+	file, _ := splitArrayName(path)
+	return file
 }
 
 // ArrayNames lists the arrays of a .npz file in the order saved.
@@ -75,6 +88,9 @@ func ArrayNames(path string) ([]string, error) {
 // Float32 reports whether t holds float16 or float32, and so is best read as
 // float32. Everything else is best read as float64.
 func (t *Table) Float32() bool { return t.array != nil && t.array.Float32() }
+
+// IsText reports whether t is delimited text, and not an array.
+func (t *Table) IsText() bool { return t.array == nil }
 
 // Close closes the file. Matrices that were read stay valid.
 func (t *Table) Close() {

@@ -97,6 +97,10 @@ func isTotal(cell string) bool {
 	return strings.EqualFold(cell, "total") || strings.EqualFold(cell, "grand total")
 }
 
+func errTotal(first cell) error {
+	return fmt.Errorf("line %d starts with %q, so it seems to sum the rows above; remove it", first.line, first.text)
+}
+
 // mostRows bounds the number of rows by the line ends, and by the bytes that a row needs.
 func (t *text) mostRows() int {
 	rest := t.rows.rest
@@ -133,6 +137,9 @@ func loadText[T dense.Float](t *Table, chosen choice) (frame[T], error) {
 			if err == nil && math.IsInf(float64(T(v)), 0) {
 				err = fmt.Errorf("%.60q is too large for %T", c.text, T(0))
 			}
+			if err != nil && totals == 1 && isTotal(last.text) && !rows.next() {
+				return frame[T]{}, errTotal(last) // the cause of its empty cells
+			}
 			if err != nil {
 				return frame[T]{}, fmt.Errorf("line %d, column %s: %w", c.line, t.columns.label(j), err)
 			}
@@ -143,7 +150,7 @@ func loadText[T dense.Float](t *Table, chosen choice) (frame[T], error) {
 		return frame[T]{}, cmp.Or(rows.err, errors.New("the table has a header but no rows"))
 	}
 	if totals == 1 && isTotal(last.text) {
-		return frame[T]{}, fmt.Errorf("line %d starts with %q, so it seems to sum the rows above; remove it", last.line, last.text)
+		return frame[T]{}, errTotal(last)
 	}
 	f := frame[T]{dense.Of(len(values)/len(chosen), len(chosen), values), t, chosen, make([][]string, len(chosen))}
 	for k, p := range parsers {

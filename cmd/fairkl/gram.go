@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/statistic"
+	"github.com/fairkl/fairkl-go/internal/table"
+)
+
+func gramCommand() *cobra.Command {
+	j := new(job)
+	cmd := &cobra.Command{
+		Use:   "gram X [Y] -o K.npy",
+		Short: "Write the matrix of a kernel between rows",
+		Long: `Write the n × n Gram matrix of the rows of X, or the n × m matrix between the
+rows of X and those of Y. Two files are pooled for the median bandwidth and for
+--standardize.`,
+		Example: `  fairkl gram testdata/diabetes.csv --x age-s6 --standardize --center -o K.npy
+  fairkl gram test.npy train.npy --kernel poly --degree 2 -o K.npy`,
+		Args: files(2),
+		PreRunE: func(_ *cobra.Command, paths []string) error {
+			if j.report.Centered && len(paths) == 2 {
+				return errors.New("--center is for the Gram matrix of one file, but two were given")
+			}
+			return nil
+		},
+	}
+	j.output.addFlags(cmd, "matrix")
+	j.addColumnsFlag(cmd.Flags(), "to use")
+	j.kernel.addFlags(cmd.Flags())
+	cmd.Flags().BoolVar(&j.report.Centered, "center", false, "write HKH, whose rows and columns sum to 0")
+	return j.define(cmd, func() error { return writeGram[float32](j) }, func() error { return writeGram[float64](j) })
+}
+
+func writeGram[F fairkl.Float](j *job) (err error) {
+	var d table.Data[F]
+	if x, y := j.sides(); x == y {
+		d, err = table.Read[F](x, j.xColumns)
+	} else {
+		d, err = table.ReadSamples[F](x, y, j.xColumns)
+	}
+	if err != nil {
+		return err
+	}
+	samples := asSamples(j, d)
+	k, err := chooseKernel(j, samples...)
+	if err != nil {
+		return err
+	}
+	result, err := fairkl.CrossGram(k, samples[0], samples[len(samples)-1], j.options("gram")...)
+	if err != nil {
+		return err
+	}
+	gram := dense.Matrix[F](result)
+	if j.report.Centered {
+		if err := centerInPlace(j, gram); err != nil {
+			return err
+		}
+	}
+	return writeRows(j, "writing", gram.Rows, gram.Cols, batchRows[F](gram.Cols), func(first, count int) (dense.Matrix[F], error) {
+		return gram.View(first, 0, count, gram.Cols), nil
+	})
+}
+
+// centerInPlace is fairkl.Center without the second matrix that it insists on.
+func centerInPlace[F fairkl.Float](j *job, k dense.Matrix[F]) error {
+	call := engine.Call{Context: j.ctx, Threads: j.threads, Progress: j.progress.stage("centering"), Arena: engine.NewArena()}
+	defer call.Arena.Release()
+	err := statistic.Center(call, k, k, false)
+	if errors.Is(err, engine.ErrNotFinite) {
+		return fmt.Errorf("%w: centering goes beyond the range of %T; scale the input down", fairkl.ErrOverflow, F(0))
+	}
+	return err
+}

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/interrupt"
+)
+
+// A job is what the commands that read samples share: flags, open files, and
+// the report that they fill in.
+type job struct {
+	inputs
+	kernel  kernelFlags
+	output  output
+	threads int
+
+	ctx      context.Context
+	progress *progress
+	report   report
+}
+
+// define gives cmd the flags that every job has, and has it run whichever
+// instance of its work suits the files' precision.
+func (j *job) define(cmd *cobra.Command, single, double func() error) *cobra.Command {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	j.inputs.addFlags(flags)
+	flags.IntVar(&j.threads, "threads", 0, "use at most `N` threads (default: all)")
+	asJSON := addJSONFlag(flags)
+
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if j.threads < 0 {
+			return fmt.Errorf("--threads is %d, but may not be negative", j.threads)
+		}
+		if err := j.kernel.check(flags); err != nil {
+			return err
+		}
+		if err := j.perform(cmd, paths, single, double); err != nil {
+			return err
+		}
+		return show(cmd.OutOrStdout(), &j.report, *asJSON)
+	}
+	return cmd
+}
+
+// asStatistic has cmd report a statistic of one or two files.
+func (j *job) asStatistic(cmd *cobra.Command) {
+	cmd.Args = files(2)
+	j.report.estimate = &estimate{Statistic: cmd.Name()}
+	cmd.Flags().BoolVar(&j.report.Debiased, "debiased", false, "use the unbiased estimator, which may be negative")
+}
+
+func (j *job) perform(cmd *cobra.Command, paths []string, single, double func() error) error {
+	if _, err := fairkl.Backend(); err != nil {
+		return err
+	}
+	j.ctx, j.progress = cmd.Context(), newProgress(cmd.ErrOrStderr())
+	defer j.progress.close()
+
+	work := func() error { return j.compute(paths, cmd.InOrStdin(), single, double) }
+	if j.output.path == "" {
+		return interrupt.Wait(j.ctx, work)
+	}
+	return j.output.fill(cmd, paths, work)
+}
+
+func (j *job) compute(paths []string, stdin io.Reader, single, double func() error) error {
+	defer j.inputs.close()
+	if err := j.inputs.open(paths, stdin); err != nil {
+		return err
+	}
+	j.report.Standardized = j.standardize
+	if j.inputs.allFloat32() {
+		j.report.Dtype = "float32"
+		return j.explain(single())
+	}
+	j.report.Dtype = "float64"
+	return j.explain(double())
+}
+
+// options are those for a call of the library, which is the named stage of the job.
+func (j *job) options(stage string) []fairkl.Option {
+	opts := append(j.limits(), fairkl.Progress(j.progress.stage(stage)))
+	if j.report.estimate != nil && j.report.Debiased {
+		opts = append(opts, fairkl.Debiased())
+	}
+	return opts
+}
+
+func (j *job) limits() []fairkl.Option {
+	return []fairkl.Option{fairkl.Context(j.ctx), fairkl.Threads(j.threads), fairkl.MemoryLimit(int64(j.output.memoryLimit))}
+}
+
+// explain ties an error of the library to what was on the command line.
+func (j *job) explain(err error) error {
+	switch {
+	case errors.Is(err, fairkl.ErrTooLarge):
+		return fmt.Errorf("%w; see --memory-limit", err)
+	case errors.Is(err, fairkl.ErrTooFewRows), errors.Is(err, fairkl.ErrOverflow), errors.Is(err, fairkl.ErrNotFinite):
+		return fmt.Errorf("%w (%s)", err, j.report.legend())
+	}
+	return err
+}
