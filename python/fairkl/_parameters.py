@@ -2,6 +2,8 @@
 
 from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias
 
+import numpy as np
+
 from fairkl._arrays import real_array
 from fairkl._bridge import Term
 
@@ -11,8 +13,8 @@ LINEAR: Term = ("Linear",)
 
 
 def real(name: str, value: object) -> float:
-    if type(value) is float:
-        return value
+    if isinstance(value, (float, int, np.floating)):
+        return float(value)
     array = real_array(name, value)
     if array.size != 1:
         raise TypeError(f"fairkl: {name} has shape {array.shape}, but must be one number")

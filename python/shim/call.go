@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"runtime/cgo"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -16,20 +17,33 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 )
 
-// call reads the values of a request in order, and calls back into Python.
+// call reads the values of a request in order, and calls back into Python. It
+// serves one request after another, until its context is cancelled.
 type call[F fairkl.Float] struct {
 	request *C.request
 	unread  []C.value
 	polled  time.Time
+	opts    []fairkl.Option // the first two are the same for all requests
 
 	// The context is cancelled once Python has raised an exception.
 	context context.Context
 	cancel  context.CancelFunc
 }
 
-func newCall[F fairkl.Float](r *C.request) *call[F] {
-	ctx, cancel := context.WithCancel(context.Background())
-	return &call[F]{request: r, unread: unsafe.Slice(r.values, r.count), polled: time.Now(), context: ctx, cancel: cancel}
+func newCall[F fairkl.Float]() *call[F] {
+	c := new(call[F])
+	c.context, c.cancel = context.WithCancel(context.Background())
+	c.opts = []fairkl.Option{fairkl.Context(c.context), fairkl.Progress(c.pollSignals)}
+	return c
+}
+
+func (c *call[F]) begin(r *C.request) {
+	c.request, c.unread, c.polled = r, unsafe.Slice(r.values, r.count), time.Now()
+}
+
+// end forgets Python's memory.
+func (c *call[F]) end() {
+	c.request, c.unread, c.opts = nil, nil, slices.Delete(c.opts, 2, len(c.opts))
 }
 
 // next panics on a value of another kind, which only a fault in the Python package can send.
@@ -73,11 +87,10 @@ func (c *call[F]) operator() func(dst, v fairkl.Matrix[F]) error {
 
 // options reads all values that are left.
 func (c *call[F]) options() []fairkl.Option {
-	opts := append(make([]fairkl.Option, 0, 4), fairkl.Context(c.context), fairkl.Progress(c.pollSignals))
 	for len(c.unread) > 0 {
-		opts = append(opts, c.option())
+		c.opts = append(c.opts, c.option())
 	}
-	return opts
+	return c.opts
 }
 
 // pollSignals lets Ctrl-C end the call. It is throttled because taking the GIL

@@ -17,6 +17,9 @@ type function[F fairkl.Float] func(c *call[F]) (any, error)
 // right, so Python gives them in the order of the Go function.
 func functions[F fairkl.Float]() map[string]function[F] {
 	return map[string]function[F]{
+		"Gram": func(c *call[F]) (any, error) {
+			return fairkl.Gram(c.kernel(), c.matrix(), c.options()...)
+		},
 		"CrossGram": func(c *call[F]) (any, error) {
 			return fairkl.CrossGram(c.kernel(), c.matrix(), c.matrix(), c.options()...)
 		},

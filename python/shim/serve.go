@@ -20,13 +20,23 @@ import (
 	"math"
 	"runtime/cgo"
 	"runtime/debug"
+	"sync"
 
 	"github.com/fairkl/fairkl-go/fairkl"
 )
 
 func main() {}
 
-var singles, doubles = functions[float32](), functions[float64]()
+// server answers the requests of one precision.
+type server[F fairkl.Float] struct {
+	functions map[string]function[F]
+	calls     sync.Pool
+}
+
+var (
+	singles = server[float32]{functions: functions[float32]()}
+	doubles = server[float64]{functions: functions[float64]()}
+)
 
 //export serve
 func serve(r *C.request) {
@@ -38,19 +48,24 @@ func serve(r *C.request) {
 	}()
 	var err error
 	if r.single {
-		err = run(r, singles)
+		err = singles.run(r)
 	} else {
-		err = run(r, doubles)
+		err = doubles.run(r)
 	}
 	if err != nil {
 		r.outcome, r.message = outcome(err), C.CString(err.Error())
 	}
 }
 
-func run[F fairkl.Float](r *C.request, functions map[string]function[F]) error {
-	c := newCall[F](r)
-	defer c.cancel()
-	result, err := functions[c.name()](c)
+func (s *server[F]) run(r *C.request) error {
+	c, _ := s.calls.Get().(*call[F])
+	if c == nil || c.context.Err() != nil {
+		c = newCall[F]()
+	}
+	defer s.calls.Put(c)
+	c.begin(r)
+	defer c.end()
+	result, err := s.functions[c.name()](c)
 	if err != nil {
 		return err
 	}

@@ -84,7 +84,8 @@ def test_contiguous_input_is_not_copied(dtype: str, form: str) -> None:
 
 
 def test_converted_input_keeps_its_symmetry() -> None:
-    k = fairkl.rbf_kernel(np.random.default_rng(0).random((50, 70)).tolist())
+    rows = np.random.default_rng(0).random((50, 70)).tolist()
+    k = fairkl.rbf_kernel(rows, rows)
     assert_array_equal(k, k.T)
     assert_array_equal(k.diagonal(), 1)
 

@@ -30,5 +30,8 @@ def polynomial_kernel(
 
 
 def _gram(kernel: Term, X: ArrayLike, Y: ArrayLike | None) -> Array:
-    x, y = arrays(X=X, Y=X if Y is None else Y)
+    if Y is None:
+        (x,) = arrays(X=X)
+        return matrix((len(x), len(x)), x.dtype, "Gram", kernel, x)
+    x, y = arrays(X=X, Y=Y)
     return matrix((len(x), len(y)), x.dtype, "CrossGram", kernel, x, y)
