@@ -60,6 +60,14 @@ type Routines[T dense.Float] struct {
 	// Transpose sets dst to the transpose of src. src.Rows is a multiple of Lanes.
 	Transpose func(dst, src dense.Matrix[T])
 
+	// Uniform fills dst, whose length is a multiple of 16, with fractions of 23 bits
+	// from Threefry-2x32. schedule has the six pairs of words that are added before
+	// every fourth of its 20 rounds and after the last. Element i adds i to the second.
+	Uniform func(dst []T, schedule []uint32)
+
+	// Normal sets dst to scale·erfinv(2·src − 1 + 2⁻²⁴), for fractions from Uniform.
+	Normal func(dst, src dense.Matrix[T], scale T)
+
 	// Sum adds every entry of src to total[0].
 	Sum func(total []float64, src dense.Matrix[T])
 

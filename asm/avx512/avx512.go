@@ -27,6 +27,8 @@ var Backend = asm.Backend{
 		Power:           power32,
 		Offset:          offset32,
 		Transpose:       transpose32,
+		Uniform:         uniform32,
+		Normal:          normal32,
 		Sum:             sum32,
 		ExpSum:          expSum32,
 		Margins:         margins32,
@@ -48,6 +50,8 @@ var Backend = asm.Backend{
 		Power:           power64,
 		Offset:          offset64,
 		Transpose:       transpose64,
+		Uniform:         uniform64,
+		Normal:          normal64,
 		Sum:             sum64,
 		ExpSum:          expSum64,
 		Margins:         margins64,
@@ -117,6 +121,18 @@ func transpose32(dst, src dense.Matrix[float32])
 
 //go:noescape
 func transpose64(dst, src dense.Matrix[float64])
+
+//go:noescape
+func uniform32(dst []float32, schedule []uint32)
+
+//go:noescape
+func uniform64(dst []float64, schedule []uint32)
+
+//go:noescape
+func normal32(dst, src dense.Matrix[float32], scale float32)
+
+//go:noescape
+func normal64(dst, src dense.Matrix[float64], scale float64)
 
 //go:noescape
 func sum32(total []float64, src dense.Matrix[float32])

@@ -250,10 +250,10 @@ DATA constantscos64<>+0(SB)/8, $0x3fd0000000000000
 DATA constantscos64<>+8(SB)/8, $0x3fd0000000000000
 DATA constantscos64<>+16(SB)/8, $0x7fffffffffffffff
 DATA constantscos64<>+24(SB)/8, $0x7fffffffffffffff
-DATA constantscos64<>+32(SB)/8, $0x3fb9d46684861754
-DATA constantscos64<>+40(SB)/8, $0x3fb9d46684861754
-DATA constantscos64<>+48(SB)/8, $0xbfe6f7acffa3cc5b
-DATA constantscos64<>+56(SB)/8, $0xbfe6f7acffa3cc5b
+DATA constantscos64<>+32(SB)/8, $0x3fb9d4668486173e
+DATA constantscos64<>+40(SB)/8, $0x3fb9d4668486173e
+DATA constantscos64<>+48(SB)/8, $0xbfe6f7acffa3cc5a
+DATA constantscos64<>+56(SB)/8, $0xbfe6f7acffa3cc5a
 DATA constantscos64<>+64(SB)/8, $0x400e8f3676d8c1bf
 DATA constantscos64<>+72(SB)/8, $0x400e8f3676d8c1bf
 DATA constantscos64<>+80(SB)/8, $0xc02e3074dfb2a193

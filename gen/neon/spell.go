@@ -98,8 +98,18 @@ func (e *emitter) spell(inst *vec.Inst) {
 		}
 	case vec.OpAnd:
 		e.line("VAND %s.B16, %s.B16, %s.B16", b, a, dst)
+	case vec.OpOr:
+		e.line("VORR %s.B16, %s.B16, %s.B16", b, a, dst)
+	case vec.OpXor:
+		e.line("VEOR %s.B16, %s.B16, %s.B16", b, a, dst)
+	case vec.OpAddWords:
+		e.line("VADD %s.S4, %s.S4, %s.S4", b, a, dst)
 	case vec.OpShift:
-		e.line("VSHL $%d, %s.%[4]s, %[3]s.%[4]s", inst.Imm, a, dst, lanes)
+		if inst.Imm < 0 {
+			e.line("VUSHR $%d, %s.%[4]s, %[3]s.%[4]s", -inst.Imm, a, dst, lanes)
+		} else {
+			e.line("VSHL $%d, %s.%[4]s, %[3]s.%[4]s", inst.Imm, a, dst, lanes)
+		}
 	case vec.OpSpread:
 		e.line("VDUP %s.%s[%d], %s.%s", name(inst.Args[0].Vector), lane, inst.Args[0].Lane, dst, lanes)
 	case vec.OpZip:

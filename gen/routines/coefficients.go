@@ -4,10 +4,13 @@ import "math/big"
 
 // The arithmetic here is exact, so every machine generates the same bits.
 
-// taylor returns more terms of the series of exp(rate·x) than float64 can tell from all.
+// seriesTerms is more terms of a series here than float64 can tell from all.
+const seriesTerms = 40
+
+// taylor returns the series of exp(rate·x).
 func taylor(rate float64) []*big.Rat {
 	series := []*big.Rat{big.NewRat(1, 1)}
-	for k := range int64(30) {
+	for k := range int64(seriesTerms - 1) {
 		term := new(big.Rat).SetFloat64(rate)
 		series = append(series, term.Mul(term, series[k]).Mul(term, big.NewRat(1, k+1)))
 	}

@@ -11,7 +11,7 @@ import (
 func cos(b vec.Builder) {
 	dst, src := b.MatrixParam("dst"), b.MatrixParam("src")
 	amplitude, p := b.Broadcast(b.ScalarParam("amplitude")), sineCoefficients(b.Type)
-	mapping(b, dst, src, func(turns vec.Vec) vec.Vec {
+	mapping(b, unroll(b), dst, src, func(turns vec.Vec) vec.Vec {
 		v := b.Sub(b.Const(0.25), b.Abs(b.Remainder(turns))) // cos 2πr = sin 2π(¼ − |r|)
 		return b.Mul(b.Polynomial(b.Mul(v, v), p), b.Mul(v, amplitude))
 	})

@@ -10,7 +10,7 @@ import (
 func exp(b vec.Builder) {
 	dst, src := b.MatrixParam("dst"), b.MatrixParam("src")
 	shiftedExp := shiftedExp(b)
-	mapping(b, dst, src, func(x vec.Vec) vec.Vec { return shiftedExp(b.Min(x, b.Zero())) })
+	mapping(b, unroll(b), dst, src, func(x vec.Vec) vec.Vec { return shiftedExp(b.Min(x, b.Zero())) })
 }
 
 func expSum(b vec.Builder) {

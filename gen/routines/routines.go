@@ -44,6 +44,13 @@ Offset sets dst[i][j] to (src[i][j] − shift)·scale − (rowOffset[i] + colOff
 	{"Transpose", transpose, `
 Transpose sets dst to the transpose of src. src.Rows is a multiple of Lanes.`},
 
+	{"Uniform", uniform, `
+Uniform fills dst, whose length is a multiple of 16, with fractions of 23 bits
+from Threefry-2x32. schedule has the six pairs of words that are added before
+every fourth of its 20 rounds and after the last. Element i adds i to the second.`},
+	{"Normal", normal, `
+Normal sets dst to scale·erfinv(2·src − 1 + 2⁻²⁴), for fractions from Uniform.`},
+
 	{"Sum", sum, `
 Sum adds every entry of src to total[0].`},
 	{"ExpSum", expSum, `

@@ -60,11 +60,6 @@ func (b Builder) Min(x, y Vec) Vec { return b.apply(Inst{Op: OpMin}, x, y) }
 // Max returns the larger of x and y. What NaN gives differs between targets.
 func (b Builder) Max(x, y Vec) Vec { return b.apply(Inst{Op: OpMax}, x, y) }
 
-// Abs returns |x|.
-func (b Builder) Abs(x Vec) Vec {
-	return b.apply(Inst{Op: OpAnd}, x, b.constBits(1<<(8*b.Type.Size-1)-1))
-}
-
 // Remainder returns x less the nearest integer, exactly.
 func (b Builder) Remainder(x Vec) Vec {
 	if b.Target.Masks {
@@ -85,7 +80,7 @@ func (b Builder) Split(x, floor Vec) (power, remainder Vec) {
 	magic := b.Const(math.Ldexp(1.5, b.Type.Fraction) + float64(b.Type.Bias))
 	biased := b.Add(x, magic)
 	remainder = b.Sub(x, b.Sub(biased, magic))
-	return b.apply(Inst{Op: OpShift, Imm: b.Type.Fraction}, biased), remainder
+	return b.shift(biased, b.Type.Fraction), remainder
 }
 
 // Polynomial returns c[0] + c[1]·x + c[2]·x² + … by Horner's rule.

@@ -9,6 +9,7 @@ const (
 	ScalarKind  Kind = "T"
 	SliceKind   Kind = "[]T"
 	DoublesKind Kind = "[]float64"
+	WordsKind   Kind = "[]uint32"
 	MatrixKind  Kind = "dense.Matrix[T]"
 )
 
@@ -66,6 +67,12 @@ func (b Builder) SliceParam(name string) Slice {
 func (b Builder) DoublesParam(name string) Slice {
 	b.Params = append(b.Params, Param{name, DoublesKind})
 	return b.Double().slice(name)
+}
+
+// WordsParam declares a slice of uint32.
+func (b Builder) WordsParam(name string) Slice {
+	b.Params = append(b.Params, Param{name, WordsKind})
+	return b.Single().slice(name)
 }
 
 func (b Builder) slice(name string) Slice {

@@ -78,7 +78,10 @@ const (
 	OpMin
 	OpMax
 	OpAnd
-	OpShift     // the bits of each lane, left by Imm
+	OpOr
+	OpXor
+	OpAddWords  // a + b, as 32-bit integers
+	OpShift     // the bits of each lane, left by Imm or right by −Imm
 	OpRound     // to the nearest integer
 	OpRemainder // a less the nearest integer
 	OpScale     // b·2^a where a > c, else 0
@@ -165,6 +168,12 @@ func (b Builder) Lanes() int { return b.Target.VectorBytes / b.Type.Size }
 // Double returns a builder for float64 lanes in the same program.
 func (b Builder) Double() Builder {
 	b.Type = Float64
+	return b
+}
+
+// Single returns a builder for float32 lanes in the same program.
+func (b Builder) Single() Builder {
+	b.Type = Float32
 	return b
 }
 

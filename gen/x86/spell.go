@@ -26,6 +26,10 @@ var binaryForms = map[vec.Op][2]form{
 	vec.OpMin: {isa.VMINPS, isa.VMINPD},
 	vec.OpMax: {isa.VMAXPS, isa.VMAXPD},
 	vec.OpAnd: {isa.VANDPS, isa.VANDPD},
+	vec.OpOr:  {isa.VORPS, isa.VORPD},
+	vec.OpXor: {isa.VXORPS, isa.VXORPD},
+
+	vec.OpAddWords: {isa.VPADDD, isa.VPADDD},
 }
 
 // nearest rounds to the nearest integer and raises no precision exception.
@@ -115,12 +119,16 @@ func (e emitter) spell(inst *vec.Inst) {
 	case vec.OpZero:
 		low := vector(inst.Dst, 16)
 		e.VXORPS(low, low, low)
-	case vec.OpAdd, vec.OpSub, vec.OpMul, vec.OpMin, vec.OpMax, vec.OpAnd:
+	case vec.OpAdd, vec.OpSub, vec.OpMul, vec.OpMin, vec.OpMax, vec.OpAnd, vec.OpOr, vec.OpXor, vec.OpAddWords:
 		e.arithmetic(inst, binaryForms[inst.Op], b, a, dst)
 	case vec.OpMulAdd:
 		e.mulAdd(inst, dst, a, b, c)
 	case vec.OpShift:
-		pick(inst, e.VPSLLD, e.VPSLLQ)(operand.U8(inst.Imm), a, dst)
+		if inst.Imm < 0 {
+			pick(inst, e.VPSRLD, e.VPSRLQ)(operand.U8(-inst.Imm), a, dst)
+		} else {
+			pick(inst, e.VPSLLD, e.VPSLLQ)(operand.U8(inst.Imm), a, dst)
+		}
 	case vec.OpRound:
 		pick(inst, e.VROUNDPS, e.VROUNDPD)(nearest, a, dst)
 	case vec.OpRemainder:

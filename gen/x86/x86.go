@@ -83,6 +83,7 @@ func signature(p *vec.Program) *gotypes.Signature {
 		vec.ScalarKind:  element,
 		vec.SliceKind:   types.NewSlice(element),
 		vec.DoublesKind: types.NewSlice(types.Typ[types.Float64]),
+		vec.WordsKind:   types.NewSlice(types.Typ[types.Uint32]),
 		vec.MatrixKind:  types.NewNamed(types.NewTypeName(token.NoPos, nil, "Matrix", nil), matrix, nil),
 	}
 	tuple := func(params []vec.Param) *types.Tuple {

@@ -9,21 +9,6 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
-// Draw fills w with weights from N(0, 1/σ²) and b with phases from U(0, 2π).
-func Draw[T dense.Float](c engine.Call, w dense.Matrix[T], b []T, sigma float64, seed uint32) error {
-	for j := range b {
-		b[j] = T(phase(seed, j))
-	}
-	const taskEntries, entryCycles = 1 << 12, 60
-	entries := w.Data[:w.Rows*w.Cols]
-	work := engine.Work{Tasks: (len(entries) + taskEntries - 1) / taskEntries, Cycles: entryCycles * float64(len(entries))}
-	return engine.Each(c, work, engine.Func(func(t engine.Task) {
-		for i := t.Index * taskEntries; i < min((t.Index+1)*taskEntries, len(entries)); i++ {
-			entries[i] = T(normal(seed, i) / sigma)
-		}
-	}))
-}
-
 // Fourier is the map from x to √(2/D)·cos(xW + b).
 type Fourier[T dense.Float] struct {
 	weights engine.Packed[T]

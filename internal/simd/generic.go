@@ -24,6 +24,8 @@ func twins[T dense.Float]() asm.Routines[T] {
 		Power:           power[T],
 		Offset:          offset[T],
 		Transpose:       transpose[T],
+		Uniform:         uniform[T],
+		Normal:          normal[T],
 		Sum:             sum[T],
 		ExpSum:          expSum[T],
 		Margins:         margins[T],

@@ -19,6 +19,7 @@ type tester[T dense.Float] func(c *trial[T])
 func testers[T dense.Float]() map[string]tester[T] {
 	const scale, shift, floor = 0.5, 0.75, -40
 	exponents, turns, positive, negative := between(-9, 0.5), between(-3, 3), between(1, 2), between(-2, -1)
+	fractions := pool(func(u float64) float64 { return math.Floor(u*u*0x1p23) * 0x1p-23 })
 	return map[string]tester[T]{
 		"PackRows": func(c *trial[T]) {
 			c.PackRows(c.packedOutput(c.panelRows, c.cols), c.input(c.panelRows, c.cols, integers), c.vector(c.cols, 1), scale, c.sums(c.panelRows))
@@ -53,6 +54,16 @@ func testers[T dense.Float]() map[string]tester[T] {
 		},
 		"Transpose": func(c *trial[T]) {
 			c.Transpose(c.output(c.cols, c.panelRows, integers), c.input(c.panelRows, c.cols, integers))
+		},
+
+		"Uniform": func(c *trial[T]) {
+			// The last words wrap around within the run of elements.
+			schedule := []uint32{uint32(c.depth), ^uint32(c.cols), 3, 1 << 31, 5, 6, 7e8, 8, 9, 10, 4e9, 12}
+			c.Uniform(c.output(1, 16*c.rows, integers).Data[:16*c.rows], schedule)
+		},
+		"Normal": func(c *trial[T]) {
+			c.tolerance = 16 * epsilon[T]()
+			c.maps(fractions, func(dst, src dense.Matrix[T]) { c.Normal(dst, src, scale) })
 		},
 
 		"Sum": func(c *trial[T]) { c.Sum(c.totals(1), c.input(c.rows, c.cols, integers)) },
