@@ -46,8 +46,9 @@ func NewNystrom[T dense.Float](c engine.Call, a *engine.Arena, spec kernel.Spec,
 	return n, nil
 }
 
-// The contract for float32 is 84 epsilons.
-const mostSingleRoundings = 64
+// The contract for float32 is 84 epsilons, and the worst of many features is
+// off by about three times the estimate.
+const mostSingleRoundings = 24
 
 // roundingsPerEntry estimates the error of a kernel value, in epsilons of its scale.
 func roundingsPerEntry(a *engine.Arena, spec kernel.Spec, z dense.Matrix[float64]) float64 {
@@ -61,10 +62,14 @@ func roundingsPerEntry(a *engine.Arena, spec kernel.Spec, z dense.Matrix[float64
 }
 
 // amplification returns the most that a feature magnifies independent errors in
-// the kernel values, each relative to its scale.
+// the kernel values, each relative to its scale. It is infinite where that scale
+// is near the ends of float32's range.
 func (b basis) amplification(gram dense.Matrix[float64]) float64 {
 	var most float64
-	for i := range b.chosen {
+	for i, landmark := range b.chosen {
+		if scale := gram.Row(landmark)[landmark]; scale < 0x1p-60 || scale > 0x1p60 {
+			return math.Inf(1)
+		}
 		var sum float64
 		for j, weight := range b.weights.Row(i)[:i+1] {
 			sum += weight * gram.Row(b.chosen[j])[b.chosen[j]] * weight
@@ -76,7 +81,7 @@ func (b basis) amplification(gram dense.Matrix[float64]) float64 {
 
 func landmarkProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis, spec kernel.Spec, z dense.Matrix[float64]) *projection[W] {
 	p := newProjection[W](c, a, b)
-	p.spec, p.landmarks = spec, engine.TakeMatrix[W](a, p.values, z.Cols)
+	p.spec, p.landmarks = spec, dense.New[W](p.values, z.Cols)
 	for i := range p.values {
 		from := i
 		if b.chosen != nil {

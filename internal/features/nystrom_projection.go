@@ -23,18 +23,23 @@ type projection[W dense.Float] struct {
 // newProjection packs b into a. It uses c's arena for scratch.
 func newProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis) projection[W] {
 	p := projection[W]{rank: b.weights.Rows, values: b.weights.Cols}
-	how := chunked[W](c.Arena, p.values)
+	weights, how := as[W](c.Arena, b.weights), chunked[W](c.Arena, p.values)
+	var strips []dense.Matrix[W]
+	const spareColumns = 3 // for a strip's norms and alignment
+	var entries int
 	for top := 0; top < p.rank; top += stripWidth {
-		strip := b.weights.View(top, 0, min(stripWidth, p.rank-top), p.values)
+		strip := weights.View(top, 0, min(stripWidth, p.rank-top), p.values)
 		if b.chosen != nil {
 			strip.Cols = top + strip.Rows
 		}
-		mark := c.Arena.Mark()
-		rounded := as[W](c.Arena, strip)
-		p.strips = append(p.strips, engine.PackHere(engine.Task{Arena: a}, rounded, how))
-		if a != c.Arena {
-			c.Arena.Rewind(mark)
-		}
+		strips, entries = append(strips, strip), entries+stripWidth*(strip.Cols+spareColumns)
+	}
+	// An arena that grew strip by strip would keep every outgrown block alive.
+	mark := a.Mark()
+	engine.Take[W](a, entries)
+	a.Rewind(mark)
+	for _, strip := range strips {
+		p.strips = append(p.strips, engine.PackHere(engine.Task{Arena: a}, strip, how))
 	}
 	return p
 }
@@ -55,10 +60,13 @@ func as[W, T dense.Float](a *engine.Arena, m dense.Matrix[T]) dense.Matrix[W] {
 
 // project writes the features of each row of x to dst, and zeros to any further columns.
 func project[D, T, W dense.Float](c engine.Call, p *projection[W], dst dense.Matrix[D], x dense.Matrix[T]) error {
-	// Every band reads all weights, so bands are tall if that leaves a few to share.
+	// Every band packs the landmarks and reads all weights, so bands are tall if that leaves a few to share.
 	const fewBands, leastHeight = 4, 16
 	job := projectionJob[D, T, W]{p: *p, dst: dst, x: x, failed: engine.Zeros[float64](c.Arena, 1)}
-	job.height = min(engine.RoundUp((x.Rows+fewBands-1)/fewBands, leastHeight), 2*engine.Unit)
+	job.height = min(engine.RoundUp((x.Rows+fewBands-1)/fewBands, leastHeight), stripWidth)
+	if x.Cols > engine.Chunk/2 && x.Rows > 4*fewBands*stripWidth {
+		job.height *= 2
+	}
 	entryCycles := float64(x.Cols+p.values/2+20) / 2 / float64(simd.For[W]().Lanes)
 	work := engine.Work{Tasks: (x.Rows + job.height - 1) / job.height, Cycles: float64(x.Rows) * float64(p.rank) * entryCycles}
 	if err := engine.Reduce(c, work, 1, job); err != nil || job.failed[0] == 0 {
@@ -102,20 +110,33 @@ func (job projectionJob[D, T, W]) band(t engine.Task, dst dense.Matrix[D], x den
 			return err
 		}
 	}
-	zeros := engine.Bias[W](t.Arena, stripWidth, 0)
-	product := engine.Product[W]{A: engine.PackHere(t, values, chunked[W](t.Arena, p.values)), Scale: 1, RowBias: zeros, ColBias: zeros}
-	room := engine.TakeMatrix[W](t.Arena, job.height, stripWidth)
-	for s, strip := range p.strips {
-		at := engine.Rect{Rows: x.Rows, Cols: strip.Rows}
-		product.B = strip
-		product.Fill(engine.In(room, at), at, t.Arena)
-		out := dst.View(0, s*stripWidth, at.Rows, at.Cols)
-		if same, ok := any(out).(dense.Matrix[W]); ok {
-			engine.Copy(same, engine.In(room, at))
-		} else {
-			dense.Convert(out, engine.In(room, at))
+	for top := 0; top < x.Rows; top += stripWidth {
+		height := min(stripWidth, x.Rows-top)
+		if err := job.weigh(t, dst.View(top, 0, height, p.rank), values.View(top, 0, height, p.values)); err != nil {
+			return err
 		}
 	}
-	_, err := engine.Largest(dst)
-	return err
+	return nil
+}
+
+// weigh multiplies one tile's height of kernel values by the weights.
+func (job projectionJob[D, T, W]) weigh(t engine.Task, dst dense.Matrix[D], values dense.Matrix[W]) error {
+	defer t.Arena.Rewind(t.Arena.Mark())
+	zeros, room := engine.Bias[W](t.Arena, stripWidth, 0), engine.TakeMatrix[W](t.Arena, stripWidth, stripWidth)
+	product := engine.Product[W]{A: engine.PackHere(t, values, chunked[W](t.Arena, values.Cols)), Scale: 1, RowBias: zeros, ColBias: zeros}
+	for s, strip := range job.p.strips {
+		at := engine.Rect{Rows: dst.Rows, Cols: strip.Rows}
+		tile, out := engine.In(room, at), dst.View(0, s*stripWidth, at.Rows, at.Cols)
+		product.B = strip
+		product.Fill(tile, at, t.Arena)
+		if same, ok := any(out).(dense.Matrix[W]); ok {
+			engine.Copy(same, tile)
+		} else {
+			dense.Convert(out, tile)
+		}
+		if _, err := engine.Largest(out); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -27,37 +27,35 @@ func ConjugateGradients[T dense.Float, O Operator[T]](c engine.Call, a O, dst, b
 	if err != nil {
 		return err
 	}
-	if guess.Rows > 0 {
-		if err := a.Apply(c.Aside(), s.products, s.directions); err != nil {
+	iterations, passes := 0, 0
+	multiplyThen := func(use func() error) error {
+		done := float64(iterations) / float64(max(stop.Iterations, 1))
+		if err := c.Checkpoint(done); err != nil {
 			return err
 		}
+		if err := a.Apply(c.Part(done, done), s.products, s.directions, passes); err != nil {
+			return err
+		}
+		passes++
+		return use()
 	}
-	iterations := 0
-	for first := true; ; first = false {
-		if err := s.restart(); err != nil {
-			return err
-		}
-		if !first && (s.active == 0 || iterations == stop.Iterations) {
-			break
-		}
+	if guess.Rows > 0 {
+		err = multiplyThen(s.restart)
+	} else {
+		err = s.restart()
+	}
+	for more := true; err == nil && more; more = s.active > 0 && iterations < stop.Iterations {
 		for ; s.active > 0 && iterations < stop.Iterations; iterations++ {
-			done := float64(iterations) / float64(stop.Iterations)
-			if err := c.Checkpoint(done); err != nil {
-				return err
-			}
-			if err := a.Apply(c.Part(done, done), s.products, s.directions); err != nil {
-				return err
-			}
-			if err := s.advance(iterations); err != nil {
+			if err := multiplyThen(s.advance); err != nil {
 				return err
 			}
 		}
 		s.roundSolutions()
 		transpose(dst, s.directions)
-		done := float64(iterations) / float64(max(stop.Iterations, 1))
-		if err := a.Apply(c.Part(done, done), s.products, s.directions); err != nil {
-			return err
-		}
+		err = multiplyThen(s.restart)
+	}
+	if err != nil {
+		return err
 	}
 	if err := c.Checkpoint(1); err != nil {
 		return err
@@ -140,7 +138,7 @@ func (s *systems[T]) restart() error {
 }
 
 // advance moves each system along its direction, whose product is ready.
-func (s *systems[T]) advance(iteration int) error {
+func (s *systems[T]) advance() error {
 	s.active = 0
 	for col, length := range s.lengths {
 		if length == 0 {
@@ -152,7 +150,7 @@ func (s *systems[T]) advance(iteration int) error {
 			return err
 		}
 		if curvature <= 0 {
-			return IndefiniteError(fmt.Sprintf("gives vᵀAv = %.3g for the direction v of column %d in iteration %d", curvature, col, iteration+1))
+			return IndefiniteError(fmt.Sprintf("gives vᵀAv = %.3g for a direction v of column %d", curvature, col))
 		}
 		step := length / curvature
 		for i := range x {

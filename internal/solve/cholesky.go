@@ -56,7 +56,7 @@ func (job choleskyJob[T]) Do(t engine.Task) {
 	if i < j {
 		job.finished.await(i, i)
 		ops.substituteForward(block, u.block(i, i), t.Arena)
-		ops.packColumns(u.columns(i, j), block)
+		ops.packUpward(u.columns(i, j), block, t.Arena)
 	} else if rows := ops.factor(block, engine.In(job.a, at), t.Arena); rows < at.Rows {
 		job.failedOrder.CompareAndSwap(0, int64(at.I+rows+1))
 	}

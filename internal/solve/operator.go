@@ -8,8 +8,9 @@ import (
 
 // Operator is a square matrix that is known by its products.
 type Operator[T dense.Float] interface {
-	// Apply sets each row of dst to the matrix times that row of vectors.
-	Apply(c engine.Call, dst, vectors dense.Matrix[T]) error
+	// Apply sets each row of dst to the matrix times that row of vectors. pass
+	// counts the products before this one.
+	Apply(c engine.Call, dst, vectors dense.Matrix[T], pass int) error
 }
 
 // Stored is the operator of a matrix in memory. It reads it once for all vectors.
@@ -18,10 +19,11 @@ type Stored[T dense.Float] struct{ A dense.Matrix[T] }
 // From this many vectors on, it pays to pack the matrix as it is read.
 const leastPackedVectors = 8
 
-// Apply implements Operator.
-func (s Stored[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T]) (err error) {
+// Apply implements Operator. Every other pass goes upward, so that each starts
+// with the rows that are still in cache.
+func (s Stored[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T], pass int) (err error) {
 	defer c.Arena.Rewind(c.Arena.Mark())
-	job := storedJob[T]{a: s.A, dst: dst, vectors: vectors}
+	job := storedJob[T]{a: s.A, dst: dst, vectors: vectors, upward: pass%2 == 1}
 	if vectors.Rows >= leastPackedVectors {
 		job.how = engine.Plain[T](c.Arena, vectors.Cols)
 		if job.packed, err = engine.Pack(c, vectors, job.how); err != nil {
@@ -31,17 +33,21 @@ func (s Stored[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T]) (err error
 	const readCycles = 3
 	n := float64(s.A.Rows)
 	cycles := n * n * (readCycles + float64(vectors.Rows)/2) / float64(simd.For[T]().Lanes)
-	return engine.Each(c, engine.Work{Tasks: (s.A.Rows + engine.Unit - 1) / engine.Unit, Cycles: cycles}, job)
+	return engine.Each(c, engine.Work{Tasks: pieces(s.A.Rows, engine.Unit), Cycles: cycles}, job)
 }
 
 type storedJob[T dense.Float] struct {
 	a, dst, vectors dense.Matrix[T]
+	upward          bool
 	how             engine.Packing[T]
 	packed          engine.Packed[T]
 }
 
 func (job storedJob[T]) Do(t engine.Task) {
 	top, count := t.Index*engine.Unit, job.vectors.Rows
+	if job.upward {
+		top = engine.RoundUp(job.a.Rows, engine.Unit) - engine.Unit - top
+	}
 	rows := job.a.View(top, 0, min(engine.Unit, job.a.Rows-top), job.a.Cols)
 	dst := job.dst.View(0, top, count, rows.Rows)
 	if count >= leastPackedVectors {
@@ -66,7 +72,7 @@ func (job storedJob[T]) Do(t engine.Task) {
 type Func[T dense.Float] func(dst, v dense.Matrix[T]) error
 
 // Apply implements Operator. f gets a copy of the vectors, and zeros in dst.
-func (f Func[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T]) error {
+func (f Func[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T], _ int) error {
 	defer c.Arena.Rewind(c.Arena.Mark())
 	n, count := vectors.Cols, vectors.Rows
 	columns, products := engine.TakeMatrix[T](c.Arena, n, count), dense.Of(n, count, engine.Zeros[T](c.Arena, n*count))

@@ -8,16 +8,16 @@ import (
 )
 
 // rowOps is the steps of elimination, made of the engine's routines. They work
-// on at most a block, in whole vectors.
+// on at most a block of a strip, in whole vectors.
 type rowOps[T dense.Float] struct {
 	*asm.Routines[T]
 	one, zeros, unread []T
 }
 
 func newRowOps[T dense.Float](a *engine.Arena) rowOps[T] {
-	room := engine.Zeros[T](a, 2*blockSide+1)
-	room[2*blockSide] = 1
-	return rowOps[T]{simd.For[T](), room[2*blockSide:], room[:blockSide], room[blockSide : 2*blockSide]}
+	room := engine.Zeros[T](a, 2*widestStrip+1)
+	room[2*widestStrip] = 1
+	return rowOps[T]{simd.For[T](), room[2*widestStrip:], room[:widestStrip], room[widestStrip : 2*widestStrip]}
 }
 
 // subtract takes factor·src from dst. A row is a packed matrix of depth 1.
@@ -43,6 +43,17 @@ func (o *rowOps[T]) packRows(dst []T, src dense.Matrix[T]) []T {
 func (o *rowOps[T]) packColumns(dst []T, src dense.Matrix[T]) []T {
 	o.PackColumns(dst, src, o.zeros, 1, o.unread)
 	return dst
+}
+
+// packUpward is packColumns from the last row to the first. The rows of a factor
+// tend to shrink, steeply for a kernel, and a sum rounds less if it starts small.
+func (o *rowOps[T]) packUpward(dst []T, src dense.Matrix[T], a *engine.Arena) {
+	defer a.Rewind(a.Mark())
+	flipped := engine.TakeMatrix[T](a, src.Rows, src.Cols)
+	for i := range src.Rows {
+		copy(flipped.Row(src.Rows-1-i), src.Row(i))
+	}
+	o.packColumns(dst, flipped)
 }
 
 // load fills tile from row i and column j of m on, and with zeros beyond m's edges.

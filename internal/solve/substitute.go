@@ -6,6 +6,9 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
+// Each strip of right-hand sides reads all of U, and packs it to go backward.
+const widestStrip = 3 * blockSide
+
 // Solve writes (UᵀU)⁻¹b to dst. Here and below, dst may be b.
 func (u Triangle[T]) Solve(c engine.Call, dst, b dense.Matrix[T]) error {
 	if err := u.Forward(c.Part(0, 0.5), dst, b); err != nil {
@@ -31,8 +34,8 @@ func (u Triangle[T]) substitute(c engine.Call, dst, b dense.Matrix[T], backward 
 		return c.Checkpoint(1)
 	}
 	lanes := simd.For[T]().Lanes
-	job := substitutionJob[T]{u: u, dst: dst, b: b, backward: backward, width: min(engine.RoundUp(b.Cols, lanes), blockSide)}
-	strips := (b.Cols + job.width - 1) / job.width
+	strips := pieces(b.Cols, widestStrip)
+	job := substitutionJob[T]{u: u, dst: dst, b: b, backward: backward, width: engine.RoundUp(pieces(b.Cols, strips), lanes)}
 	job.solved, job.finished = engine.Take[T](c.Arena, strips*job.width*u.padded), newCounters(c.Arena, strips)
 	cycles := float64(len(job.solved)) * float64(u.padded+blockSide) / 4 / float64(lanes)
 	return engine.Each(c, engine.Work{Tasks: u.blocks * strips, Cycles: cycles}, job)
@@ -75,10 +78,11 @@ func (job substitutionJob[T]) Do(t engine.Task) {
 	}
 	if job.backward {
 		ops.substituteBackward(tile, u.block(i, i), t.Arena)
+		ops.packColumns(solved(i), tile)
 	} else {
 		ops.substituteForward(tile, u.block(i, i), t.Arena)
+		ops.packUpward(solved(i), tile, t.Arena)
 	}
-	ops.packColumns(solved(i), tile)
 	job.finished[strip].Add(1)
 	engine.Copy(engine.In(job.dst, at), tile.View(0, 0, at.Rows, at.Cols))
 }

@@ -14,6 +14,8 @@ import (
 
 const blockSide = 2 * engine.Unit
 
+func pieces(n, size int) int { return engine.RoundUp(n, size) / size }
+
 // groupSize returns how many rows are eliminated one by one, between two
 // products. They make whole panels and whole micro-tiles.
 func groupSize[T dense.Float]() int { return max(simd.For[T]().Lanes, 8) }
@@ -37,7 +39,7 @@ type Triangle[T dense.Float] struct {
 
 func newTriangle[T dense.Float](a *engine.Arena, n int) Triangle[T] {
 	padded := engine.RoundUp(n, groupSize[T]())
-	u := Triangle[T]{padded: padded, side: min(padded, blockSide), blocks: (padded + blockSide - 1) / blockSide}
+	u := Triangle[T]{padded: padded, side: min(padded, blockSide), blocks: pieces(padded, blockSide)}
 	plain, packed := u.offset(0, u.blocks), u.offset(0, u.blocks-1)
 	room := engine.Take[T](a, plain+packed)
 	u.plain, u.packed = room[:plain], room[plain:]
@@ -49,7 +51,7 @@ func TriangleOf[T dense.Float](a *engine.Arena, m dense.Matrix[T]) Triangle[T] {
 	u, ops := newTriangle[T](a, m.Rows), newRowOps[T](a)
 	for j := range u.blocks {
 		for i := range j {
-			ops.packColumns(u.columns(i, j), u.load(m, i, j))
+			ops.packUpward(u.columns(i, j), u.load(m, i, j), a)
 		}
 		u.load(m, j, j)
 	}
@@ -66,7 +68,7 @@ func (u *Triangle[T]) block(i, j int) dense.Matrix[T] {
 	return dense.Of(u.size(i), u.size(j), u.plain[u.offset(i, j):])
 }
 
-// columns returns the packed columns of block (i, j), for i < j.
+// columns returns the columns of block (i, j), packed upward, for i < j.
 func (u *Triangle[T]) columns(i, j int) []T { return u.packed[u.offset(i, j-1):] }
 
 // load fills block (i, j) from m, and returns it.

@@ -21,18 +21,19 @@ func (u *Triangle[T]) substituteVector(a *engine.Arena, dst, b dense.Matrix[T], 
 }
 
 func (u *Triangle[T]) forwardVector(x []T, sums []float64, a *engine.Arena) {
-	ops, room := newRowOps[T](a), engine.Take[T](a, u.side)
+	ops, room, upward := newRowOps[T](a), engine.Take[T](a, u.side), engine.Take[T](a, u.padded)
 	for i := range u.blocks {
-		x, all, sums := x[i*u.side:], x, sums[i*u.side:]
+		x, sums := x[i*u.side:], sums[i*u.side:]
 		product := dense.Of(1, u.size(i), room)
 		for k := range i {
-			ops.DotRow(product, all[k*u.side:], u.columns(k, i), u.side, 1, ops.zeros, ops.zeros)
+			ops.DotRow(product, upward[k*u.side:], u.columns(k, i), u.side, 1, ops.zeros, ops.zeros)
 			ops.Accumulate(sums, product)
 		}
 		diagonal := u.block(i, i)
 		for j := range diagonal.Rows {
 			row := diagonal.Row(j)
 			x[j] = T((float64(x[j]) - sums[j]) / float64(row[j]))
+			upward[i*u.side+diagonal.Rows-1-j] = x[j]
 			for k, solved := j+1, float64(x[j]); k < len(row); k++ {
 				sums[k] += float64(row[k]) * solved
 			}
@@ -41,16 +42,21 @@ func (u *Triangle[T]) forwardVector(x []T, sums []float64, a *engine.Arena) {
 }
 
 func (u *Triangle[T]) backwardVector(x []T, sums []float64) {
+	routines, group := simd.For[T](), groupSize[T]()
 	for i := u.blocks - 1; i >= 0; i-- {
 		x, all, sums := x[i*u.side:], x, sums[i*u.side:]
 		for k := i + 1; k < u.blocks; k++ {
-			simd.For[T]().MatVec(sums, u.block(i, k), all[k*u.side:])
+			routines.MatVec(sums, u.block(i, k), all[k*u.side:])
 		}
 		diagonal := u.block(i, i)
 		for j := diagonal.Rows - 1; j >= 0; j-- {
 			x[j] = T((float64(x[j]) - sums[j]) / float64(diagonal.Row(j)[j]))
-			for k, solved := 0, float64(x[j]); k < j; k++ {
-				sums[k] += float64(diagonal.Data[k*diagonal.Stride+j]) * solved
+			top := j / group * group
+			for k := top; k < j; k++ {
+				sums[k] += float64(diagonal.Data[k*diagonal.Stride+j]) * float64(x[j])
+			}
+			if j == top && top > 0 {
+				routines.MatVec(sums[top-group:], diagonal.View(top-group, top, group, diagonal.Cols-top), x[top:])
 			}
 		}
 	}
