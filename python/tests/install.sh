@@ -4,6 +4,7 @@
 set -euo pipefail
 
 wheel=$(realpath "$1")
+python=$("$PYTHON" -c 'import sys; print(sys.executable)')
 checkout=$(git rev-parse --show-toplevel)
 commit=$(git rev-parse HEAD)
 module=github.com/fairkl/fairkl-go
@@ -11,18 +12,16 @@ work=$(mktemp -d)
 trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT
 cd "$work"
 
-# Each environment borrows NumPy and setuptools from $PYTHON, so pip needs no index.
 pip_install() {
-	"$PYTHON" -m venv --system-site-packages --without-pip "$1"
-	"$1/bin/python" -m pip install --quiet --no-index --no-build-isolation --ignore-installed --no-deps "$2"
+	"$python" -m pip install --quiet --no-index --no-build-isolation --no-deps --target "$1" "$2"
 }
 
-# With an empty PATH there is no Go, and -I keeps the checkout's package out of reach.
-conform() {
-	PATH='' "$1/bin/python" -I -c 'import fairkl, sys; assert fairkl.__file__.startswith(sys.prefix), fairkl.__file__'
-	PATH='' "$1/bin/python" -I -m pytest --quiet -p no:cacheprovider --import-mode=importlib \
-		"$checkout/python/tests/test_conformance.py"
-}
+# Python imports from its working directory first, and with an empty PATH it finds no Go.
+conform() (
+	cd "$1"
+	PATH='' "$python" -c 'import fairkl, os; assert fairkl.__file__.startswith(os.getcwd()), fairkl.__file__'
+	PATH='' "$python" -m pytest --quiet -p no:cacheprovider "$checkout/python/tests/test_conformance.py"
+)
 
 expect() {
 	grep -- "$1" || { echo "the output lacks $1" >&2 && false; }

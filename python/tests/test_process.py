@@ -13,7 +13,7 @@ Run = Callable[..., str]
 # endless takes hours, and its data leave no short cut.
 ENDLESS = """
         wide = np.random.default_rng(0).random((1_000_000, 32), "float32")
-        endless = lambda: fairkl.hsic_rbf(wide, wide[::-1].copy())
+        endless = lambda: fairkl.hsic_rbf(wide, wide)
         fairkl.rbf_kernel([1.0])
 """
 
