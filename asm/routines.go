@@ -71,7 +71,8 @@ type Routines[T dense.Float] struct {
 	// Sum adds every entry of src to total[0].
 	Sum func(total []float64, src dense.Matrix[T])
 
-	// ExpSum adds 2^src − shift, over every entry, to total[0]. floor is as in Exp.
+	// ExpSum adds 2^src − shift, over every entry, to total[0]. floor is as in Exp,
+	// but should be well above the subnormal numbers.
 	ExpSum func(total []float64, src dense.Matrix[T], floor, shift T)
 
 	// Margins adds each row's sum to rows and each column's to cols, which is padded

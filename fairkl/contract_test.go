@@ -156,7 +156,7 @@ func inFeatureSpace[F fairkl.Float](t *testing.T) {
 		t.Skip("the reference is slow")
 	}
 	linear := referencePolynomial(1, 0, 1)
-	for _, shape := range [][3]int{{1025, 1, 50}, {410, 390, 3}} {
+	for _, shape := range [][3]int{{1025, 1, 50}, {620, 571, 12}} {
 		noise := normal[F](1, shape[0], shape[1])
 		x := generate[F](noise.Rows, noise.Cols, func(i, j int) float64 { return 1e4 + noise.At(i, j) })
 		checkDependence(t, linear, linear, x, noisyCopy(noise, shape[2]))

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func dot32(tile Matrix, a []float32, b []float32, depth int, scale float32, rowBias []float32, colBias []float32)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·dot32(SB), NOSPLIT, $0-160
 	MOVQ $+0, AX
 	MOVQ tile_Cols+8(FP), CX
@@ -15,33 +15,40 @@ TEXT ·dot32(SB), NOSPLIT, $0-160
 	JL   done2
 
 loop1:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	ADDQ $+3, BX
-	CMPQ BX, $+4
-	JL   done4
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*4), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  24(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*4), DI
+	MOVQ  tile_Rows+0(FP), SI
+	ADDQ  $+3, SI
+	CMPQ  SI, $+4
+	JL    done4
 
 loop3:
-	MOVQ   DX, SI
-	ANDQ   $+7, SI
-	MOVQ   DX, DI
-	SUBQ   SI, DI
-	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*4), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*4), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	LEAQ   (R8)(DI*1), R9
-	LEAQ   (R9)(DI*1), DI
+	MOVQ   DX, R8
+	ANDQ   $+7, R8
+	MOVQ   DX, R9
+	SUBQ   R8, R9
 	MOVQ   depth+96(FP), R10
+	IMULQ  R10, R9
+	LEAQ   (R9)(R8*1), R9
+	MOVQ   a_base+48(FP), R8
+	LEAQ   (R8)(R9*4), R8
+	MOVQ   depth+96(FP), R9
+	SHLQ   $0x05, R9
+	MOVQ   depth+96(FP), R9
+	IMULQ  AX, R9
+	MOVQ   b_base+72(FP), R10
+	LEAQ   (R10)(R9*4), R10
+	MOVQ   depth+96(FP), R9
+	SHLQ   $0x05, R9
+	LEAQ   (R10)(R9*1), R11
+	LEAQ   (R11)(R9*1), R9
+	MOVQ   depth+96(FP), R12
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -54,222 +61,219 @@ loop3:
 	VXORPS X9, X9, X9
 	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
-	CMPQ   R10, $+4
+	CMPQ   R12, $+4
 	JL     done6
 
 loop5:
-	VMOVUPS      (R8), Y12
-	VMOVUPS      (R9), Y13
-	VMOVUPS      (DI), Y14
-	VBROADCASTSS (SI), Y15
+	VMOVUPS      (R10), Y12
+	VMOVUPS      (R11), Y13
+	VMOVUPS      (R9), Y14
+	VBROADCASTSS (R8), Y15
 	VFMADD231PS  Y15, Y12, Y0
 	VFMADD231PS  Y15, Y13, Y1
 	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS 4(SI), Y15
+	VBROADCASTSS 4(R8), Y15
 	VFMADD231PS  Y15, Y12, Y3
 	VFMADD231PS  Y15, Y13, Y4
 	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS 8(SI), Y15
+	VBROADCASTSS 8(R8), Y15
 	VFMADD231PS  Y15, Y12, Y6
 	VFMADD231PS  Y15, Y13, Y7
 	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS 12(SI), Y15
+	VBROADCASTSS 12(R8), Y15
 	VFMADD231PS  Y15, Y12, Y9
 	VFMADD231PS  Y15, Y13, Y10
 	VFMADD231PS  Y15, Y14, Y11
-	VMOVUPS      32(R8), Y12
-	VMOVUPS      32(R9), Y13
-	VMOVUPS      32(DI), Y14
-	VBROADCASTSS 32(SI), Y15
+	VMOVUPS      32(R10), Y12
+	VMOVUPS      32(R11), Y13
+	VMOVUPS      32(R9), Y14
+	VBROADCASTSS 32(R8), Y15
 	VFMADD231PS  Y15, Y12, Y0
 	VFMADD231PS  Y15, Y13, Y1
 	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS 36(SI), Y15
+	VBROADCASTSS 36(R8), Y15
 	VFMADD231PS  Y15, Y12, Y3
 	VFMADD231PS  Y15, Y13, Y4
 	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS 40(SI), Y15
+	VBROADCASTSS 40(R8), Y15
 	VFMADD231PS  Y15, Y12, Y6
 	VFMADD231PS  Y15, Y13, Y7
 	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS 44(SI), Y15
+	VBROADCASTSS 44(R8), Y15
 	VFMADD231PS  Y15, Y12, Y9
 	VFMADD231PS  Y15, Y13, Y10
 	VFMADD231PS  Y15, Y14, Y11
-	VMOVUPS      64(R8), Y12
-	VMOVUPS      64(R9), Y13
-	VMOVUPS      64(DI), Y14
-	VBROADCASTSS 64(SI), Y15
+	VMOVUPS      64(R10), Y12
+	VMOVUPS      64(R11), Y13
+	VMOVUPS      64(R9), Y14
+	VBROADCASTSS 64(R8), Y15
 	VFMADD231PS  Y15, Y12, Y0
 	VFMADD231PS  Y15, Y13, Y1
 	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS 68(SI), Y15
+	VBROADCASTSS 68(R8), Y15
 	VFMADD231PS  Y15, Y12, Y3
 	VFMADD231PS  Y15, Y13, Y4
 	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS 72(SI), Y15
+	VBROADCASTSS 72(R8), Y15
 	VFMADD231PS  Y15, Y12, Y6
 	VFMADD231PS  Y15, Y13, Y7
 	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS 76(SI), Y15
+	VBROADCASTSS 76(R8), Y15
 	VFMADD231PS  Y15, Y12, Y9
 	VFMADD231PS  Y15, Y13, Y10
 	VFMADD231PS  Y15, Y14, Y11
-	VMOVUPS      96(R8), Y12
-	VMOVUPS      96(R9), Y13
-	VMOVUPS      96(DI), Y14
-	VBROADCASTSS 96(SI), Y15
+	VMOVUPS      96(R10), Y12
+	VMOVUPS      96(R11), Y13
+	VMOVUPS      96(R9), Y14
+	VBROADCASTSS 96(R8), Y15
 	VFMADD231PS  Y15, Y12, Y0
 	VFMADD231PS  Y15, Y13, Y1
 	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS 100(SI), Y15
+	VBROADCASTSS 100(R8), Y15
 	VFMADD231PS  Y15, Y12, Y3
 	VFMADD231PS  Y15, Y13, Y4
 	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS 104(SI), Y15
+	VBROADCASTSS 104(R8), Y15
 	VFMADD231PS  Y15, Y12, Y6
 	VFMADD231PS  Y15, Y13, Y7
 	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS 108(SI), Y15
+	VBROADCASTSS 108(R8), Y15
 	VFMADD231PS  Y15, Y12, Y9
 	VFMADD231PS  Y15, Y13, Y10
 	VFMADD231PS  Y15, Y14, Y11
-	ADDQ         $+128, SI
+	PREFETCHT1   (DI)
+	ADDQ         $+16, DI
 	ADDQ         $+128, R8
+	ADDQ         $+128, R10
+	ADDQ         $+128, R11
 	ADDQ         $+128, R9
-	ADDQ         $+128, DI
-	ADDQ         $-4, R10
-	CMPQ         R10, $+4
+	ADDQ         $-4, R12
+	CMPQ         R12, $+4
 	JGE          loop5
 
 done6:
-	CMPQ R10, $+1
+	CMPQ R12, $+1
 	JL   done8
 
 loop7:
-	VMOVUPS      (R8), Y12
-	VMOVUPS      (R9), Y13
-	VMOVUPS      (DI), Y14
-	VBROADCASTSS (SI), Y15
+	VMOVUPS      (R10), Y12
+	VMOVUPS      (R11), Y13
+	VMOVUPS      (R9), Y14
+	VBROADCASTSS (R8), Y15
 	VFMADD231PS  Y15, Y12, Y0
 	VFMADD231PS  Y15, Y13, Y1
 	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS 4(SI), Y15
+	VBROADCASTSS 4(R8), Y15
 	VFMADD231PS  Y15, Y12, Y3
 	VFMADD231PS  Y15, Y13, Y4
 	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS 8(SI), Y15
+	VBROADCASTSS 8(R8), Y15
 	VFMADD231PS  Y15, Y12, Y6
 	VFMADD231PS  Y15, Y13, Y7
 	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS 12(SI), Y15
+	VBROADCASTSS 12(R8), Y15
 	VFMADD231PS  Y15, Y12, Y9
 	VFMADD231PS  Y15, Y13, Y10
 	VFMADD231PS  Y15, Y14, Y11
-	ADDQ         $+32, SI
 	ADDQ         $+32, R8
+	ADDQ         $+32, R10
+	ADDQ         $+32, R11
 	ADDQ         $+32, R9
-	ADDQ         $+32, DI
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
 	JGE          loop7
 
 done8:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*4), DI
-	LEAQ         (DI)(AX*4), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x02, SI
+	MOVQ         tile_Stride+40(FP), R8
+	SHLQ         $0x02, R8
 	VBROADCASTSS scale+104(FP), Y12
-	MOVQ         rowBias_len+120(FP), R8
-	CMPQ         R8, $+1
+	MOVQ         rowBias_len+120(FP), R9
+	CMPQ         R9, $+1
 	JL           skip10
-	MOVQ         rowBias_base+112(FP), R8
-	LEAQ         (R8)(DX*4), R8
-	MOVQ         colBias_base+136(FP), R9
-	LEAQ         (R9)(AX*4), R9
-	VBROADCASTSS (R8), Y13
-	VADDPS       (R9), Y13, Y14
+	MOVQ         rowBias_base+112(FP), R9
+	LEAQ         (R9)(DX*4), R9
+	MOVQ         colBias_base+136(FP), R10
+	LEAQ         (R10)(AX*4), R10
+	VBROADCASTSS (R9), Y13
+	VADDPS       (R10), Y13, Y14
 	VFMADD231PS  Y12, Y0, Y14
-	VMOVUPS      Y14, (DI)
-	VADDPS       32(R9), Y13, Y14
+	VMOVUPS      Y14, (BX)
+	VADDPS       32(R10), Y13, Y14
 	VFMADD231PS  Y12, Y1, Y14
-	VMOVUPS      Y14, 32(DI)
-	VADDPS       64(R9), Y13, Y13
+	VMOVUPS      Y14, 32(BX)
+	VADDPS       64(R10), Y13, Y13
 	VFMADD231PS  Y12, Y2, Y13
-	VMOVUPS      Y13, 64(DI)
-	LEAQ         (DI)(SI*1), DI
-	VBROADCASTSS 4(R8), Y13
-	VADDPS       (R9), Y13, Y14
+	VMOVUPS      Y13, 64(BX)
+	LEAQ         (BX)(R8*1), BX
+	VBROADCASTSS 4(R9), Y13
+	VADDPS       (R10), Y13, Y14
 	VFMADD231PS  Y12, Y3, Y14
-	VMOVUPS      Y14, (DI)
-	VADDPS       32(R9), Y13, Y14
+	VMOVUPS      Y14, (BX)
+	VADDPS       32(R10), Y13, Y14
 	VFMADD231PS  Y12, Y4, Y14
-	VMOVUPS      Y14, 32(DI)
-	VADDPS       64(R9), Y13, Y13
+	VMOVUPS      Y14, 32(BX)
+	VADDPS       64(R10), Y13, Y13
 	VFMADD231PS  Y12, Y5, Y13
-	VMOVUPS      Y13, 64(DI)
-	LEAQ         (DI)(SI*1), DI
-	VBROADCASTSS 8(R8), Y13
-	VADDPS       (R9), Y13, Y14
+	VMOVUPS      Y13, 64(BX)
+	LEAQ         (BX)(R8*1), BX
+	VBROADCASTSS 8(R9), Y13
+	VADDPS       (R10), Y13, Y14
 	VFMADD231PS  Y12, Y6, Y14
-	VMOVUPS      Y14, (DI)
-	VADDPS       32(R9), Y13, Y14
+	VMOVUPS      Y14, (BX)
+	VADDPS       32(R10), Y13, Y14
 	VFMADD231PS  Y12, Y7, Y14
-	VMOVUPS      Y14, 32(DI)
-	VADDPS       64(R9), Y13, Y13
+	VMOVUPS      Y14, 32(BX)
+	VADDPS       64(R10), Y13, Y13
 	VFMADD231PS  Y12, Y8, Y13
-	VMOVUPS      Y13, 64(DI)
-	LEAQ         (DI)(SI*1), DI
-	VBROADCASTSS 12(R8), Y13
-	VADDPS       (R9), Y13, Y14
+	VMOVUPS      Y13, 64(BX)
+	LEAQ         (BX)(R8*1), BX
+	VBROADCASTSS 12(R9), Y13
+	VADDPS       (R10), Y13, Y14
 	VFMADD231PS  Y12, Y9, Y14
-	VMOVUPS      Y14, (DI)
-	VADDPS       32(R9), Y13, Y14
+	VMOVUPS      Y14, (BX)
+	VADDPS       32(R10), Y13, Y14
 	VFMADD231PS  Y12, Y10, Y14
-	VMOVUPS      Y14, 32(DI)
-	VADDPS       64(R9), Y13, Y13
+	VMOVUPS      Y14, 32(BX)
+	VADDPS       64(R10), Y13, Y13
 	VFMADD231PS  Y12, Y11, Y13
-	VMOVUPS      Y13, 64(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y13, 64(BX)
+	LEAQ         (BX)(R8*1), BX
 	JMP          join9
 
 skip10:
-	VFMADD213PS (DI), Y12, Y0
-	VMOVUPS     Y0, (DI)
-	VFMADD213PS 32(DI), Y12, Y1
-	VMOVUPS     Y1, 32(DI)
-	VFMADD213PS 64(DI), Y12, Y2
-	VMOVUPS     Y2, 64(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PS (DI), Y12, Y3
-	VMOVUPS     Y3, (DI)
-	VFMADD213PS 32(DI), Y12, Y4
-	VMOVUPS     Y4, 32(DI)
-	VFMADD213PS 64(DI), Y12, Y5
-	VMOVUPS     Y5, 64(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PS (DI), Y12, Y6
-	VMOVUPS     Y6, (DI)
-	VFMADD213PS 32(DI), Y12, Y7
-	VMOVUPS     Y7, 32(DI)
-	VFMADD213PS 64(DI), Y12, Y8
-	VMOVUPS     Y8, 64(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PS (DI), Y12, Y9
-	VMOVUPS     Y9, (DI)
-	VFMADD213PS 32(DI), Y12, Y10
-	VMOVUPS     Y10, 32(DI)
-	VFMADD213PS 64(DI), Y12, Y11
-	VMOVUPS     Y11, 64(DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PS (BX), Y12, Y0
+	VMOVUPS     Y0, (BX)
+	VFMADD213PS 32(BX), Y12, Y1
+	VMOVUPS     Y1, 32(BX)
+	VFMADD213PS 64(BX), Y12, Y2
+	VMOVUPS     Y2, 64(BX)
+	LEAQ        (BX)(R8*1), BX
+	VFMADD213PS (BX), Y12, Y3
+	VMOVUPS     Y3, (BX)
+	VFMADD213PS 32(BX), Y12, Y4
+	VMOVUPS     Y4, 32(BX)
+	VFMADD213PS 64(BX), Y12, Y5
+	VMOVUPS     Y5, 64(BX)
+	LEAQ        (BX)(R8*1), BX
+	VFMADD213PS (BX), Y12, Y6
+	VMOVUPS     Y6, (BX)
+	VFMADD213PS 32(BX), Y12, Y7
+	VMOVUPS     Y7, 32(BX)
+	VFMADD213PS 64(BX), Y12, Y8
+	VMOVUPS     Y8, 64(BX)
+	LEAQ        (BX)(R8*1), BX
+	VFMADD213PS (BX), Y12, Y9
+	VMOVUPS     Y9, (BX)
+	VFMADD213PS 32(BX), Y12, Y10
+	VMOVUPS     Y10, 32(BX)
+	VFMADD213PS 64(BX), Y12, Y11
+	VMOVUPS     Y11, 64(BX)
+	LEAQ        (BX)(R8*1), BX
 
 join9:
 	ADDQ $+4, DX
-	ADDQ $-4, BX
-	CMPQ BX, $+4
+	ADDQ $-4, SI
+	CMPQ SI, $+4
 	JGE  loop3
 
 done4:
@@ -283,32 +287,39 @@ done2:
 	JL   done12
 
 loop11:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	ADDQ $+3, BX
-	CMPQ BX, $+4
-	JL   done14
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*4), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  16(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*4), DI
+	MOVQ  tile_Rows+0(FP), SI
+	ADDQ  $+3, SI
+	CMPQ  SI, $+4
+	JL    done14
 
 loop13:
-	MOVQ   DX, SI
-	ANDQ   $+7, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
-	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*4), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*4), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	LEAQ   (R8)(DI*1), DI
+	ANDQ   $+7, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
 	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*4), DI
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*4), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x05, R8
+	LEAQ   (R9)(R8*1), R8
+	MOVQ   depth+96(FP), R10
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -317,39 +328,34 @@ loop13:
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	CMPQ   R9, $+1
+	CMPQ   R10, $+1
 	JL     done16
 
 loop15:
-	VMOVUPS      (R8), Y8
-	VMOVUPS      (DI), Y9
-	VBROADCASTSS (SI), Y10
+	VMOVUPS      (R9), Y8
+	VMOVUPS      (R8), Y9
+	VBROADCASTSS (DI), Y10
 	VFMADD231PS  Y10, Y8, Y0
 	VFMADD231PS  Y10, Y9, Y1
-	VBROADCASTSS 4(SI), Y10
+	VBROADCASTSS 4(DI), Y10
 	VFMADD231PS  Y10, Y8, Y2
 	VFMADD231PS  Y10, Y9, Y3
-	VBROADCASTSS 8(SI), Y10
+	VBROADCASTSS 8(DI), Y10
 	VFMADD231PS  Y10, Y8, Y4
 	VFMADD231PS  Y10, Y9, Y5
-	VBROADCASTSS 12(SI), Y10
+	VBROADCASTSS 12(DI), Y10
 	VFMADD231PS  Y10, Y8, Y6
 	VFMADD231PS  Y10, Y9, Y7
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
 	ADDQ         $+32, DI
-	ADDQ         $-1, R9
-	CMPQ         R9, $+1
+	ADDQ         $+32, R9
+	ADDQ         $+32, R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
 	JGE          loop15
 
 done16:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*4), DI
-	LEAQ         (DI)(AX*4), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x02, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x02, DI
 	VBROADCASTSS scale+104(FP), Y8
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -361,63 +367,63 @@ done16:
 	VBROADCASTSS (R8), Y9
 	VADDPS       (R9), Y9, Y10
 	VFMADD231PS  Y8, Y0, Y10
-	VMOVUPS      Y10, (DI)
+	VMOVUPS      Y10, (BX)
 	VADDPS       32(R9), Y9, Y9
 	VFMADD231PS  Y8, Y1, Y9
-	VMOVUPS      Y9, 32(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y9, 32(BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSS 4(R8), Y9
 	VADDPS       (R9), Y9, Y10
 	VFMADD231PS  Y8, Y2, Y10
-	VMOVUPS      Y10, (DI)
+	VMOVUPS      Y10, (BX)
 	VADDPS       32(R9), Y9, Y9
 	VFMADD231PS  Y8, Y3, Y9
-	VMOVUPS      Y9, 32(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y9, 32(BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSS 8(R8), Y9
 	VADDPS       (R9), Y9, Y10
 	VFMADD231PS  Y8, Y4, Y10
-	VMOVUPS      Y10, (DI)
+	VMOVUPS      Y10, (BX)
 	VADDPS       32(R9), Y9, Y9
 	VFMADD231PS  Y8, Y5, Y9
-	VMOVUPS      Y9, 32(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y9, 32(BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSS 12(R8), Y9
 	VADDPS       (R9), Y9, Y10
 	VFMADD231PS  Y8, Y6, Y10
-	VMOVUPS      Y10, (DI)
+	VMOVUPS      Y10, (BX)
 	VADDPS       32(R9), Y9, Y9
 	VFMADD231PS  Y8, Y7, Y9
-	VMOVUPS      Y9, 32(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y9, 32(BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join17
 
 skip18:
-	VFMADD213PS (DI), Y8, Y0
-	VMOVUPS     Y0, (DI)
-	VFMADD213PS 32(DI), Y8, Y1
-	VMOVUPS     Y1, 32(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PS (DI), Y8, Y2
-	VMOVUPS     Y2, (DI)
-	VFMADD213PS 32(DI), Y8, Y3
-	VMOVUPS     Y3, 32(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PS (DI), Y8, Y4
-	VMOVUPS     Y4, (DI)
-	VFMADD213PS 32(DI), Y8, Y5
-	VMOVUPS     Y5, 32(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PS (DI), Y8, Y6
-	VMOVUPS     Y6, (DI)
-	VFMADD213PS 32(DI), Y8, Y7
-	VMOVUPS     Y7, 32(DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PS (BX), Y8, Y0
+	VMOVUPS     Y0, (BX)
+	VFMADD213PS 32(BX), Y8, Y1
+	VMOVUPS     Y1, 32(BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PS (BX), Y8, Y2
+	VMOVUPS     Y2, (BX)
+	VFMADD213PS 32(BX), Y8, Y3
+	VMOVUPS     Y3, 32(BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PS (BX), Y8, Y4
+	VMOVUPS     Y4, (BX)
+	VFMADD213PS 32(BX), Y8, Y5
+	VMOVUPS     Y5, 32(BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PS (BX), Y8, Y6
+	VMOVUPS     Y6, (BX)
+	VFMADD213PS 32(BX), Y8, Y7
+	VMOVUPS     Y7, 32(BX)
+	LEAQ        (BX)(DI*1), BX
 
 join17:
 	ADDQ $+4, DX
-	ADDQ $-4, BX
-	CMPQ BX, $+4
+	ADDQ $-4, SI
+	CMPQ SI, $+4
 	JGE  loop13
 
 done14:
@@ -431,62 +437,64 @@ done12:
 	JL   done20
 
 loop19:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	ADDQ $+3, BX
-	CMPQ BX, $+4
-	JL   done22
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*4), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  8(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*4), DI
+	MOVQ  tile_Rows+0(FP), SI
+	ADDQ  $+3, SI
+	CMPQ  SI, $+4
+	JL    done22
 
 loop21:
-	MOVQ   DX, SI
-	ANDQ   $+7, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
+	ANDQ   $+7, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
+	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*4), DI
 	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*4), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*4), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*4), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	CMPQ   DI, $+1
+	CMPQ   R8, $+1
 	JL     done24
 
 loop23:
-	VMOVUPS      (R8), Y4
-	VBROADCASTSS (SI), Y5
+	VMOVUPS      (R9), Y4
+	VBROADCASTSS (DI), Y5
 	VFMADD231PS  Y5, Y4, Y0
-	VBROADCASTSS 4(SI), Y5
+	VBROADCASTSS 4(DI), Y5
 	VFMADD231PS  Y5, Y4, Y1
-	VBROADCASTSS 8(SI), Y5
+	VBROADCASTSS 8(DI), Y5
 	VFMADD231PS  Y5, Y4, Y2
-	VBROADCASTSS 12(SI), Y5
+	VBROADCASTSS 12(DI), Y5
 	VFMADD231PS  Y5, Y4, Y3
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
-	ADDQ         $-1, DI
-	CMPQ         DI, $+1
+	ADDQ         $+32, DI
+	ADDQ         $+32, R9
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          loop23
 
 done24:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*4), DI
-	LEAQ         (DI)(AX*4), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x02, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x02, DI
 	VBROADCASTSS scale+104(FP), Y4
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -498,43 +506,43 @@ done24:
 	VBROADCASTSS (R8), Y5
 	VADDPS       (R9), Y5, Y5
 	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y5, (BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSS 4(R8), Y5
 	VADDPS       (R9), Y5, Y5
 	VFMADD231PS  Y4, Y1, Y5
-	VMOVUPS      Y5, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y5, (BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSS 8(R8), Y5
 	VADDPS       (R9), Y5, Y5
 	VFMADD231PS  Y4, Y2, Y5
-	VMOVUPS      Y5, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y5, (BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSS 12(R8), Y5
 	VADDPS       (R9), Y5, Y5
 	VFMADD231PS  Y4, Y3, Y5
-	VMOVUPS      Y5, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y5, (BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join25
 
 skip26:
-	VFMADD213PS (DI), Y4, Y0
-	VMOVUPS     Y0, (DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PS (DI), Y4, Y1
-	VMOVUPS     Y1, (DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PS (DI), Y4, Y2
-	VMOVUPS     Y2, (DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PS (DI), Y4, Y3
-	VMOVUPS     Y3, (DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PS (BX), Y4, Y0
+	VMOVUPS     Y0, (BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PS (BX), Y4, Y1
+	VMOVUPS     Y1, (BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PS (BX), Y4, Y2
+	VMOVUPS     Y2, (BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PS (BX), Y4, Y3
+	VMOVUPS     Y3, (BX)
+	LEAQ        (BX)(DI*1), BX
 
 join25:
 	ADDQ $+4, DX
-	ADDQ $-4, BX
-	CMPQ BX, $+4
+	ADDQ $-4, SI
+	CMPQ SI, $+4
 	JGE  loop21
 
 done22:
@@ -548,7 +556,7 @@ done20:
 	RET
 
 // func dot64(tile Matrix, a []float64, b []float64, depth int, scale float64, rowBias []float64, colBias []float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·dot64(SB), NOSPLIT, $0-160
 	MOVQ $+0, AX
 	MOVQ tile_Cols+8(FP), CX
@@ -558,33 +566,40 @@ TEXT ·dot64(SB), NOSPLIT, $0-160
 	JL   done2
 
 loop1:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	ADDQ $+3, BX
-	CMPQ BX, $+4
-	JL   done4
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*8), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  12(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*8), DI
+	MOVQ  tile_Rows+0(FP), SI
+	ADDQ  $+3, SI
+	CMPQ  SI, $+4
+	JL    done4
 
 loop3:
-	MOVQ   DX, SI
-	ANDQ   $+3, SI
-	MOVQ   DX, DI
-	SUBQ   SI, DI
-	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*8), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*8), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	LEAQ   (R8)(DI*1), R9
-	LEAQ   (R9)(DI*1), DI
+	MOVQ   DX, R8
+	ANDQ   $+3, R8
+	MOVQ   DX, R9
+	SUBQ   R8, R9
 	MOVQ   depth+96(FP), R10
+	IMULQ  R10, R9
+	LEAQ   (R9)(R8*1), R9
+	MOVQ   a_base+48(FP), R8
+	LEAQ   (R8)(R9*8), R8
+	MOVQ   depth+96(FP), R9
+	SHLQ   $0x05, R9
+	MOVQ   depth+96(FP), R9
+	IMULQ  AX, R9
+	MOVQ   b_base+72(FP), R10
+	LEAQ   (R10)(R9*8), R10
+	MOVQ   depth+96(FP), R9
+	SHLQ   $0x05, R9
+	LEAQ   (R10)(R9*1), R11
+	LEAQ   (R11)(R9*1), R9
+	MOVQ   depth+96(FP), R12
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -597,222 +612,219 @@ loop3:
 	VXORPS X9, X9, X9
 	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
-	CMPQ   R10, $+4
+	CMPQ   R12, $+4
 	JL     done6
 
 loop5:
-	VMOVUPS      (R8), Y12
-	VMOVUPS      (R9), Y13
-	VMOVUPS      (DI), Y14
-	VBROADCASTSD (SI), Y15
+	VMOVUPS      (R10), Y12
+	VMOVUPS      (R11), Y13
+	VMOVUPS      (R9), Y14
+	VBROADCASTSD (R8), Y15
 	VFMADD231PD  Y15, Y12, Y0
 	VFMADD231PD  Y15, Y13, Y1
 	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD 8(SI), Y15
+	VBROADCASTSD 8(R8), Y15
 	VFMADD231PD  Y15, Y12, Y3
 	VFMADD231PD  Y15, Y13, Y4
 	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD 16(SI), Y15
+	VBROADCASTSD 16(R8), Y15
 	VFMADD231PD  Y15, Y12, Y6
 	VFMADD231PD  Y15, Y13, Y7
 	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD 24(SI), Y15
+	VBROADCASTSD 24(R8), Y15
 	VFMADD231PD  Y15, Y12, Y9
 	VFMADD231PD  Y15, Y13, Y10
 	VFMADD231PD  Y15, Y14, Y11
-	VMOVUPS      32(R8), Y12
-	VMOVUPS      32(R9), Y13
-	VMOVUPS      32(DI), Y14
-	VBROADCASTSD 32(SI), Y15
+	VMOVUPS      32(R10), Y12
+	VMOVUPS      32(R11), Y13
+	VMOVUPS      32(R9), Y14
+	VBROADCASTSD 32(R8), Y15
 	VFMADD231PD  Y15, Y12, Y0
 	VFMADD231PD  Y15, Y13, Y1
 	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD 40(SI), Y15
+	VBROADCASTSD 40(R8), Y15
 	VFMADD231PD  Y15, Y12, Y3
 	VFMADD231PD  Y15, Y13, Y4
 	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD 48(SI), Y15
+	VBROADCASTSD 48(R8), Y15
 	VFMADD231PD  Y15, Y12, Y6
 	VFMADD231PD  Y15, Y13, Y7
 	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD 56(SI), Y15
+	VBROADCASTSD 56(R8), Y15
 	VFMADD231PD  Y15, Y12, Y9
 	VFMADD231PD  Y15, Y13, Y10
 	VFMADD231PD  Y15, Y14, Y11
-	VMOVUPS      64(R8), Y12
-	VMOVUPS      64(R9), Y13
-	VMOVUPS      64(DI), Y14
-	VBROADCASTSD 64(SI), Y15
+	VMOVUPS      64(R10), Y12
+	VMOVUPS      64(R11), Y13
+	VMOVUPS      64(R9), Y14
+	VBROADCASTSD 64(R8), Y15
 	VFMADD231PD  Y15, Y12, Y0
 	VFMADD231PD  Y15, Y13, Y1
 	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD 72(SI), Y15
+	VBROADCASTSD 72(R8), Y15
 	VFMADD231PD  Y15, Y12, Y3
 	VFMADD231PD  Y15, Y13, Y4
 	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD 80(SI), Y15
+	VBROADCASTSD 80(R8), Y15
 	VFMADD231PD  Y15, Y12, Y6
 	VFMADD231PD  Y15, Y13, Y7
 	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD 88(SI), Y15
+	VBROADCASTSD 88(R8), Y15
 	VFMADD231PD  Y15, Y12, Y9
 	VFMADD231PD  Y15, Y13, Y10
 	VFMADD231PD  Y15, Y14, Y11
-	VMOVUPS      96(R8), Y12
-	VMOVUPS      96(R9), Y13
-	VMOVUPS      96(DI), Y14
-	VBROADCASTSD 96(SI), Y15
+	VMOVUPS      96(R10), Y12
+	VMOVUPS      96(R11), Y13
+	VMOVUPS      96(R9), Y14
+	VBROADCASTSD 96(R8), Y15
 	VFMADD231PD  Y15, Y12, Y0
 	VFMADD231PD  Y15, Y13, Y1
 	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD 104(SI), Y15
+	VBROADCASTSD 104(R8), Y15
 	VFMADD231PD  Y15, Y12, Y3
 	VFMADD231PD  Y15, Y13, Y4
 	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD 112(SI), Y15
+	VBROADCASTSD 112(R8), Y15
 	VFMADD231PD  Y15, Y12, Y6
 	VFMADD231PD  Y15, Y13, Y7
 	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD 120(SI), Y15
+	VBROADCASTSD 120(R8), Y15
 	VFMADD231PD  Y15, Y12, Y9
 	VFMADD231PD  Y15, Y13, Y10
 	VFMADD231PD  Y15, Y14, Y11
-	ADDQ         $+128, SI
+	PREFETCHT1   (DI)
+	ADDQ         $+16, DI
 	ADDQ         $+128, R8
+	ADDQ         $+128, R10
+	ADDQ         $+128, R11
 	ADDQ         $+128, R9
-	ADDQ         $+128, DI
-	ADDQ         $-4, R10
-	CMPQ         R10, $+4
+	ADDQ         $-4, R12
+	CMPQ         R12, $+4
 	JGE          loop5
 
 done6:
-	CMPQ R10, $+1
+	CMPQ R12, $+1
 	JL   done8
 
 loop7:
-	VMOVUPS      (R8), Y12
-	VMOVUPS      (R9), Y13
-	VMOVUPS      (DI), Y14
-	VBROADCASTSD (SI), Y15
+	VMOVUPS      (R10), Y12
+	VMOVUPS      (R11), Y13
+	VMOVUPS      (R9), Y14
+	VBROADCASTSD (R8), Y15
 	VFMADD231PD  Y15, Y12, Y0
 	VFMADD231PD  Y15, Y13, Y1
 	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD 8(SI), Y15
+	VBROADCASTSD 8(R8), Y15
 	VFMADD231PD  Y15, Y12, Y3
 	VFMADD231PD  Y15, Y13, Y4
 	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD 16(SI), Y15
+	VBROADCASTSD 16(R8), Y15
 	VFMADD231PD  Y15, Y12, Y6
 	VFMADD231PD  Y15, Y13, Y7
 	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD 24(SI), Y15
+	VBROADCASTSD 24(R8), Y15
 	VFMADD231PD  Y15, Y12, Y9
 	VFMADD231PD  Y15, Y13, Y10
 	VFMADD231PD  Y15, Y14, Y11
-	ADDQ         $+32, SI
 	ADDQ         $+32, R8
+	ADDQ         $+32, R10
+	ADDQ         $+32, R11
 	ADDQ         $+32, R9
-	ADDQ         $+32, DI
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
 	JGE          loop7
 
 done8:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*8), DI
-	LEAQ         (DI)(AX*8), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x03, SI
+	MOVQ         tile_Stride+40(FP), R8
+	SHLQ         $0x03, R8
 	VBROADCASTSD scale+104(FP), Y12
-	MOVQ         rowBias_len+120(FP), R8
-	CMPQ         R8, $+1
+	MOVQ         rowBias_len+120(FP), R9
+	CMPQ         R9, $+1
 	JL           skip10
-	MOVQ         rowBias_base+112(FP), R8
-	LEAQ         (R8)(DX*8), R8
-	MOVQ         colBias_base+136(FP), R9
-	LEAQ         (R9)(AX*8), R9
-	VBROADCASTSD (R8), Y13
-	VADDPD       (R9), Y13, Y14
+	MOVQ         rowBias_base+112(FP), R9
+	LEAQ         (R9)(DX*8), R9
+	MOVQ         colBias_base+136(FP), R10
+	LEAQ         (R10)(AX*8), R10
+	VBROADCASTSD (R9), Y13
+	VADDPD       (R10), Y13, Y14
 	VFMADD231PD  Y12, Y0, Y14
-	VMOVUPS      Y14, (DI)
-	VADDPD       32(R9), Y13, Y14
+	VMOVUPS      Y14, (BX)
+	VADDPD       32(R10), Y13, Y14
 	VFMADD231PD  Y12, Y1, Y14
-	VMOVUPS      Y14, 32(DI)
-	VADDPD       64(R9), Y13, Y13
+	VMOVUPS      Y14, 32(BX)
+	VADDPD       64(R10), Y13, Y13
 	VFMADD231PD  Y12, Y2, Y13
-	VMOVUPS      Y13, 64(DI)
-	LEAQ         (DI)(SI*1), DI
-	VBROADCASTSD 8(R8), Y13
-	VADDPD       (R9), Y13, Y14
+	VMOVUPS      Y13, 64(BX)
+	LEAQ         (BX)(R8*1), BX
+	VBROADCASTSD 8(R9), Y13
+	VADDPD       (R10), Y13, Y14
 	VFMADD231PD  Y12, Y3, Y14
-	VMOVUPS      Y14, (DI)
-	VADDPD       32(R9), Y13, Y14
+	VMOVUPS      Y14, (BX)
+	VADDPD       32(R10), Y13, Y14
 	VFMADD231PD  Y12, Y4, Y14
-	VMOVUPS      Y14, 32(DI)
-	VADDPD       64(R9), Y13, Y13
+	VMOVUPS      Y14, 32(BX)
+	VADDPD       64(R10), Y13, Y13
 	VFMADD231PD  Y12, Y5, Y13
-	VMOVUPS      Y13, 64(DI)
-	LEAQ         (DI)(SI*1), DI
-	VBROADCASTSD 16(R8), Y13
-	VADDPD       (R9), Y13, Y14
+	VMOVUPS      Y13, 64(BX)
+	LEAQ         (BX)(R8*1), BX
+	VBROADCASTSD 16(R9), Y13
+	VADDPD       (R10), Y13, Y14
 	VFMADD231PD  Y12, Y6, Y14
-	VMOVUPS      Y14, (DI)
-	VADDPD       32(R9), Y13, Y14
+	VMOVUPS      Y14, (BX)
+	VADDPD       32(R10), Y13, Y14
 	VFMADD231PD  Y12, Y7, Y14
-	VMOVUPS      Y14, 32(DI)
-	VADDPD       64(R9), Y13, Y13
+	VMOVUPS      Y14, 32(BX)
+	VADDPD       64(R10), Y13, Y13
 	VFMADD231PD  Y12, Y8, Y13
-	VMOVUPS      Y13, 64(DI)
-	LEAQ         (DI)(SI*1), DI
-	VBROADCASTSD 24(R8), Y13
-	VADDPD       (R9), Y13, Y14
+	VMOVUPS      Y13, 64(BX)
+	LEAQ         (BX)(R8*1), BX
+	VBROADCASTSD 24(R9), Y13
+	VADDPD       (R10), Y13, Y14
 	VFMADD231PD  Y12, Y9, Y14
-	VMOVUPS      Y14, (DI)
-	VADDPD       32(R9), Y13, Y14
+	VMOVUPS      Y14, (BX)
+	VADDPD       32(R10), Y13, Y14
 	VFMADD231PD  Y12, Y10, Y14
-	VMOVUPS      Y14, 32(DI)
-	VADDPD       64(R9), Y13, Y13
+	VMOVUPS      Y14, 32(BX)
+	VADDPD       64(R10), Y13, Y13
 	VFMADD231PD  Y12, Y11, Y13
-	VMOVUPS      Y13, 64(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y13, 64(BX)
+	LEAQ         (BX)(R8*1), BX
 	JMP          join9
 
 skip10:
-	VFMADD213PD (DI), Y12, Y0
-	VMOVUPS     Y0, (DI)
-	VFMADD213PD 32(DI), Y12, Y1
-	VMOVUPS     Y1, 32(DI)
-	VFMADD213PD 64(DI), Y12, Y2
-	VMOVUPS     Y2, 64(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PD (DI), Y12, Y3
-	VMOVUPS     Y3, (DI)
-	VFMADD213PD 32(DI), Y12, Y4
-	VMOVUPS     Y4, 32(DI)
-	VFMADD213PD 64(DI), Y12, Y5
-	VMOVUPS     Y5, 64(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PD (DI), Y12, Y6
-	VMOVUPS     Y6, (DI)
-	VFMADD213PD 32(DI), Y12, Y7
-	VMOVUPS     Y7, 32(DI)
-	VFMADD213PD 64(DI), Y12, Y8
-	VMOVUPS     Y8, 64(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PD (DI), Y12, Y9
-	VMOVUPS     Y9, (DI)
-	VFMADD213PD 32(DI), Y12, Y10
-	VMOVUPS     Y10, 32(DI)
-	VFMADD213PD 64(DI), Y12, Y11
-	VMOVUPS     Y11, 64(DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PD (BX), Y12, Y0
+	VMOVUPS     Y0, (BX)
+	VFMADD213PD 32(BX), Y12, Y1
+	VMOVUPS     Y1, 32(BX)
+	VFMADD213PD 64(BX), Y12, Y2
+	VMOVUPS     Y2, 64(BX)
+	LEAQ        (BX)(R8*1), BX
+	VFMADD213PD (BX), Y12, Y3
+	VMOVUPS     Y3, (BX)
+	VFMADD213PD 32(BX), Y12, Y4
+	VMOVUPS     Y4, 32(BX)
+	VFMADD213PD 64(BX), Y12, Y5
+	VMOVUPS     Y5, 64(BX)
+	LEAQ        (BX)(R8*1), BX
+	VFMADD213PD (BX), Y12, Y6
+	VMOVUPS     Y6, (BX)
+	VFMADD213PD 32(BX), Y12, Y7
+	VMOVUPS     Y7, 32(BX)
+	VFMADD213PD 64(BX), Y12, Y8
+	VMOVUPS     Y8, 64(BX)
+	LEAQ        (BX)(R8*1), BX
+	VFMADD213PD (BX), Y12, Y9
+	VMOVUPS     Y9, (BX)
+	VFMADD213PD 32(BX), Y12, Y10
+	VMOVUPS     Y10, 32(BX)
+	VFMADD213PD 64(BX), Y12, Y11
+	VMOVUPS     Y11, 64(BX)
+	LEAQ        (BX)(R8*1), BX
 
 join9:
 	ADDQ $+4, DX
-	ADDQ $-4, BX
-	CMPQ BX, $+4
+	ADDQ $-4, SI
+	CMPQ SI, $+4
 	JGE  loop3
 
 done4:
@@ -826,32 +838,39 @@ done2:
 	JL   done12
 
 loop11:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	ADDQ $+3, BX
-	CMPQ BX, $+4
-	JL   done14
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*8), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  8(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*8), DI
+	MOVQ  tile_Rows+0(FP), SI
+	ADDQ  $+3, SI
+	CMPQ  SI, $+4
+	JL    done14
 
 loop13:
-	MOVQ   DX, SI
-	ANDQ   $+3, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
-	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*8), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*8), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	LEAQ   (R8)(DI*1), DI
+	ANDQ   $+3, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
 	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*8), DI
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*8), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x05, R8
+	LEAQ   (R9)(R8*1), R8
+	MOVQ   depth+96(FP), R10
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -860,39 +879,34 @@ loop13:
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	CMPQ   R9, $+1
+	CMPQ   R10, $+1
 	JL     done16
 
 loop15:
-	VMOVUPS      (R8), Y8
-	VMOVUPS      (DI), Y9
-	VBROADCASTSD (SI), Y10
+	VMOVUPS      (R9), Y8
+	VMOVUPS      (R8), Y9
+	VBROADCASTSD (DI), Y10
 	VFMADD231PD  Y10, Y8, Y0
 	VFMADD231PD  Y10, Y9, Y1
-	VBROADCASTSD 8(SI), Y10
+	VBROADCASTSD 8(DI), Y10
 	VFMADD231PD  Y10, Y8, Y2
 	VFMADD231PD  Y10, Y9, Y3
-	VBROADCASTSD 16(SI), Y10
+	VBROADCASTSD 16(DI), Y10
 	VFMADD231PD  Y10, Y8, Y4
 	VFMADD231PD  Y10, Y9, Y5
-	VBROADCASTSD 24(SI), Y10
+	VBROADCASTSD 24(DI), Y10
 	VFMADD231PD  Y10, Y8, Y6
 	VFMADD231PD  Y10, Y9, Y7
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
 	ADDQ         $+32, DI
-	ADDQ         $-1, R9
-	CMPQ         R9, $+1
+	ADDQ         $+32, R9
+	ADDQ         $+32, R8
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
 	JGE          loop15
 
 done16:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*8), DI
-	LEAQ         (DI)(AX*8), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x03, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x03, DI
 	VBROADCASTSD scale+104(FP), Y8
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -904,63 +918,63 @@ done16:
 	VBROADCASTSD (R8), Y9
 	VADDPD       (R9), Y9, Y10
 	VFMADD231PD  Y8, Y0, Y10
-	VMOVUPS      Y10, (DI)
+	VMOVUPS      Y10, (BX)
 	VADDPD       32(R9), Y9, Y9
 	VFMADD231PD  Y8, Y1, Y9
-	VMOVUPS      Y9, 32(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y9, 32(BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSD 8(R8), Y9
 	VADDPD       (R9), Y9, Y10
 	VFMADD231PD  Y8, Y2, Y10
-	VMOVUPS      Y10, (DI)
+	VMOVUPS      Y10, (BX)
 	VADDPD       32(R9), Y9, Y9
 	VFMADD231PD  Y8, Y3, Y9
-	VMOVUPS      Y9, 32(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y9, 32(BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSD 16(R8), Y9
 	VADDPD       (R9), Y9, Y10
 	VFMADD231PD  Y8, Y4, Y10
-	VMOVUPS      Y10, (DI)
+	VMOVUPS      Y10, (BX)
 	VADDPD       32(R9), Y9, Y9
 	VFMADD231PD  Y8, Y5, Y9
-	VMOVUPS      Y9, 32(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y9, 32(BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSD 24(R8), Y9
 	VADDPD       (R9), Y9, Y10
 	VFMADD231PD  Y8, Y6, Y10
-	VMOVUPS      Y10, (DI)
+	VMOVUPS      Y10, (BX)
 	VADDPD       32(R9), Y9, Y9
 	VFMADD231PD  Y8, Y7, Y9
-	VMOVUPS      Y9, 32(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y9, 32(BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join17
 
 skip18:
-	VFMADD213PD (DI), Y8, Y0
-	VMOVUPS     Y0, (DI)
-	VFMADD213PD 32(DI), Y8, Y1
-	VMOVUPS     Y1, 32(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PD (DI), Y8, Y2
-	VMOVUPS     Y2, (DI)
-	VFMADD213PD 32(DI), Y8, Y3
-	VMOVUPS     Y3, 32(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PD (DI), Y8, Y4
-	VMOVUPS     Y4, (DI)
-	VFMADD213PD 32(DI), Y8, Y5
-	VMOVUPS     Y5, 32(DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PD (DI), Y8, Y6
-	VMOVUPS     Y6, (DI)
-	VFMADD213PD 32(DI), Y8, Y7
-	VMOVUPS     Y7, 32(DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PD (BX), Y8, Y0
+	VMOVUPS     Y0, (BX)
+	VFMADD213PD 32(BX), Y8, Y1
+	VMOVUPS     Y1, 32(BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PD (BX), Y8, Y2
+	VMOVUPS     Y2, (BX)
+	VFMADD213PD 32(BX), Y8, Y3
+	VMOVUPS     Y3, 32(BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PD (BX), Y8, Y4
+	VMOVUPS     Y4, (BX)
+	VFMADD213PD 32(BX), Y8, Y5
+	VMOVUPS     Y5, 32(BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PD (BX), Y8, Y6
+	VMOVUPS     Y6, (BX)
+	VFMADD213PD 32(BX), Y8, Y7
+	VMOVUPS     Y7, 32(BX)
+	LEAQ        (BX)(DI*1), BX
 
 join17:
 	ADDQ $+4, DX
-	ADDQ $-4, BX
-	CMPQ BX, $+4
+	ADDQ $-4, SI
+	CMPQ SI, $+4
 	JGE  loop13
 
 done14:
@@ -974,62 +988,64 @@ done12:
 	JL   done20
 
 loop19:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	ADDQ $+3, BX
-	CMPQ BX, $+4
-	JL   done22
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*8), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  4(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*8), DI
+	MOVQ  tile_Rows+0(FP), SI
+	ADDQ  $+3, SI
+	CMPQ  SI, $+4
+	JL    done22
 
 loop21:
-	MOVQ   DX, SI
-	ANDQ   $+3, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
+	ANDQ   $+3, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
+	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*8), DI
 	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*8), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*8), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*8), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	CMPQ   DI, $+1
+	CMPQ   R8, $+1
 	JL     done24
 
 loop23:
-	VMOVUPS      (R8), Y4
-	VBROADCASTSD (SI), Y5
+	VMOVUPS      (R9), Y4
+	VBROADCASTSD (DI), Y5
 	VFMADD231PD  Y5, Y4, Y0
-	VBROADCASTSD 8(SI), Y5
+	VBROADCASTSD 8(DI), Y5
 	VFMADD231PD  Y5, Y4, Y1
-	VBROADCASTSD 16(SI), Y5
+	VBROADCASTSD 16(DI), Y5
 	VFMADD231PD  Y5, Y4, Y2
-	VBROADCASTSD 24(SI), Y5
+	VBROADCASTSD 24(DI), Y5
 	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         $+32, SI
-	ADDQ         $+32, R8
-	ADDQ         $-1, DI
-	CMPQ         DI, $+1
+	ADDQ         $+32, DI
+	ADDQ         $+32, R9
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          loop23
 
 done24:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*8), DI
-	LEAQ         (DI)(AX*8), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x03, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x03, DI
 	VBROADCASTSD scale+104(FP), Y4
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -1041,43 +1057,43 @@ done24:
 	VBROADCASTSD (R8), Y5
 	VADDPD       (R9), Y5, Y5
 	VFMADD231PD  Y4, Y0, Y5
-	VMOVUPS      Y5, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y5, (BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSD 8(R8), Y5
 	VADDPD       (R9), Y5, Y5
 	VFMADD231PD  Y4, Y1, Y5
-	VMOVUPS      Y5, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y5, (BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSD 16(R8), Y5
 	VADDPD       (R9), Y5, Y5
 	VFMADD231PD  Y4, Y2, Y5
-	VMOVUPS      Y5, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y5, (BX)
+	LEAQ         (BX)(DI*1), BX
 	VBROADCASTSD 24(R8), Y5
 	VADDPD       (R9), Y5, Y5
 	VFMADD231PD  Y4, Y3, Y5
-	VMOVUPS      Y5, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y5, (BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join25
 
 skip26:
-	VFMADD213PD (DI), Y4, Y0
-	VMOVUPS     Y0, (DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PD (DI), Y4, Y1
-	VMOVUPS     Y1, (DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PD (DI), Y4, Y2
-	VMOVUPS     Y2, (DI)
-	LEAQ        (DI)(SI*1), DI
-	VFMADD213PD (DI), Y4, Y3
-	VMOVUPS     Y3, (DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PD (BX), Y4, Y0
+	VMOVUPS     Y0, (BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PD (BX), Y4, Y1
+	VMOVUPS     Y1, (BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PD (BX), Y4, Y2
+	VMOVUPS     Y2, (BX)
+	LEAQ        (BX)(DI*1), BX
+	VFMADD213PD (BX), Y4, Y3
+	VMOVUPS     Y3, (BX)
+	LEAQ        (BX)(DI*1), BX
 
 join25:
 	ADDQ $+4, DX
-	ADDQ $-4, BX
-	CMPQ BX, $+4
+	ADDQ $-4, SI
+	CMPQ SI, $+4
 	JGE  loop21
 
 done22:

@@ -15,117 +15,119 @@ TEXT ·dotRow32(SB), NOSPLIT, $0-160
 	JL   done2
 
 loop1:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	CMPQ BX, $+1
-	JL   done4
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*4), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  32(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*4), DI
+	MOVQ  tile_Rows+0(FP), SI
+	CMPQ  SI, $+1
+	JL    done4
 
 loop3:
-	MOVQ   DX, SI
-	ANDQ   $+0, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
+	ANDQ   $+0, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
+	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*4), DI
 	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*4), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*4), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	LEAQ   (R8)(DI*1), R9
-	LEAQ   (R9)(DI*1), R10
-	LEAQ   (R10)(DI*1), DI
-	MOVQ   depth+96(FP), R11
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*4), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x05, R8
+	LEAQ   (R9)(R8*1), R10
+	LEAQ   (R10)(R8*1), R11
+	LEAQ   (R11)(R8*1), R8
+	MOVQ   depth+96(FP), R12
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	CMPQ   R11, $+4
+	CMPQ   R12, $+4
 	JL     done6
 
 loop5:
-	VMOVUPS      (R8), Y4
-	VMOVUPS      (R9), Y5
-	VMOVUPS      (R10), Y6
-	VMOVUPS      (DI), Y7
-	VBROADCASTSS (SI), Y8
+	VMOVUPS      (R9), Y4
+	VMOVUPS      (R10), Y5
+	VMOVUPS      (R11), Y6
+	VMOVUPS      (R8), Y7
+	VBROADCASTSS (DI), Y8
 	VFMADD231PS  Y8, Y4, Y0
 	VFMADD231PS  Y8, Y5, Y1
 	VFMADD231PS  Y8, Y6, Y2
 	VFMADD231PS  Y8, Y7, Y3
-	VMOVUPS      32(R8), Y4
-	VMOVUPS      32(R9), Y5
-	VMOVUPS      32(R10), Y6
-	VMOVUPS      32(DI), Y7
-	VBROADCASTSS 4(SI), Y8
+	VMOVUPS      32(R9), Y4
+	VMOVUPS      32(R10), Y5
+	VMOVUPS      32(R11), Y6
+	VMOVUPS      32(R8), Y7
+	VBROADCASTSS 4(DI), Y8
 	VFMADD231PS  Y8, Y4, Y0
 	VFMADD231PS  Y8, Y5, Y1
 	VFMADD231PS  Y8, Y6, Y2
 	VFMADD231PS  Y8, Y7, Y3
-	VMOVUPS      64(R8), Y4
-	VMOVUPS      64(R9), Y5
-	VMOVUPS      64(R10), Y6
-	VMOVUPS      64(DI), Y7
-	VBROADCASTSS 8(SI), Y8
+	VMOVUPS      64(R9), Y4
+	VMOVUPS      64(R10), Y5
+	VMOVUPS      64(R11), Y6
+	VMOVUPS      64(R8), Y7
+	VBROADCASTSS 8(DI), Y8
 	VFMADD231PS  Y8, Y4, Y0
 	VFMADD231PS  Y8, Y5, Y1
 	VFMADD231PS  Y8, Y6, Y2
 	VFMADD231PS  Y8, Y7, Y3
-	VMOVUPS      96(R8), Y4
-	VMOVUPS      96(R9), Y5
-	VMOVUPS      96(R10), Y6
-	VMOVUPS      96(DI), Y7
-	VBROADCASTSS 12(SI), Y8
+	VMOVUPS      96(R9), Y4
+	VMOVUPS      96(R10), Y5
+	VMOVUPS      96(R11), Y6
+	VMOVUPS      96(R8), Y7
+	VBROADCASTSS 12(DI), Y8
 	VFMADD231PS  Y8, Y4, Y0
 	VFMADD231PS  Y8, Y5, Y1
 	VFMADD231PS  Y8, Y6, Y2
 	VFMADD231PS  Y8, Y7, Y3
-	ADDQ         $+16, SI
-	ADDQ         $+128, R8
+	ADDQ         $+16, DI
 	ADDQ         $+128, R9
 	ADDQ         $+128, R10
-	ADDQ         $+128, DI
-	ADDQ         $-4, R11
-	CMPQ         R11, $+4
+	ADDQ         $+128, R11
+	ADDQ         $+128, R8
+	ADDQ         $-4, R12
+	CMPQ         R12, $+4
 	JGE          loop5
 
 done6:
-	CMPQ R11, $+1
+	CMPQ R12, $+1
 	JL   done8
 
 loop7:
-	VMOVUPS      (R8), Y4
-	VMOVUPS      (R9), Y5
-	VMOVUPS      (R10), Y6
-	VMOVUPS      (DI), Y7
-	VBROADCASTSS (SI), Y8
+	VMOVUPS      (R9), Y4
+	VMOVUPS      (R10), Y5
+	VMOVUPS      (R11), Y6
+	VMOVUPS      (R8), Y7
+	VBROADCASTSS (DI), Y8
 	VFMADD231PS  Y8, Y4, Y0
 	VFMADD231PS  Y8, Y5, Y1
 	VFMADD231PS  Y8, Y6, Y2
 	VFMADD231PS  Y8, Y7, Y3
-	ADDQ         $+4, SI
-	ADDQ         $+32, R8
+	ADDQ         $+4, DI
 	ADDQ         $+32, R9
 	ADDQ         $+32, R10
-	ADDQ         $+32, DI
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
+	ADDQ         $+32, R11
+	ADDQ         $+32, R8
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
 	JGE          loop7
 
 done8:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*4), DI
-	LEAQ         (DI)(AX*4), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x02, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x02, DI
 	VBROADCASTSS scale+104(FP), Y4
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -137,34 +139,34 @@ done8:
 	VBROADCASTSS (R8), Y5
 	VADDPS       (R9), Y5, Y6
 	VFMADD231PS  Y4, Y0, Y6
-	VMOVUPS      Y6, (DI)
+	VMOVUPS      Y6, (BX)
 	VADDPS       32(R9), Y5, Y6
 	VFMADD231PS  Y4, Y1, Y6
-	VMOVUPS      Y6, 32(DI)
+	VMOVUPS      Y6, 32(BX)
 	VADDPS       64(R9), Y5, Y6
 	VFMADD231PS  Y4, Y2, Y6
-	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      Y6, 64(BX)
 	VADDPS       96(R9), Y5, Y5
 	VFMADD231PS  Y4, Y3, Y5
-	VMOVUPS      Y5, 96(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y5, 96(BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join9
 
 skip10:
-	VFMADD213PS (DI), Y4, Y0
-	VMOVUPS     Y0, (DI)
-	VFMADD213PS 32(DI), Y4, Y1
-	VMOVUPS     Y1, 32(DI)
-	VFMADD213PS 64(DI), Y4, Y2
-	VMOVUPS     Y2, 64(DI)
-	VFMADD213PS 96(DI), Y4, Y3
-	VMOVUPS     Y3, 96(DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PS (BX), Y4, Y0
+	VMOVUPS     Y0, (BX)
+	VFMADD213PS 32(BX), Y4, Y1
+	VMOVUPS     Y1, 32(BX)
+	VFMADD213PS 64(BX), Y4, Y2
+	VMOVUPS     Y2, 64(BX)
+	VFMADD213PS 96(BX), Y4, Y3
+	VMOVUPS     Y3, 96(BX)
+	LEAQ        (BX)(DI*1), BX
 
 join9:
 	ADDQ $+1, DX
-	ADDQ $-1, BX
-	CMPQ BX, $+1
+	ADDQ $-1, SI
+	CMPQ SI, $+1
 	JGE  loop3
 
 done4:
@@ -178,52 +180,54 @@ done2:
 	JL   done12
 
 loop11:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	CMPQ BX, $+1
-	JL   done14
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*4), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  8(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*4), DI
+	MOVQ  tile_Rows+0(FP), SI
+	CMPQ  SI, $+1
+	JL    done14
 
 loop13:
-	MOVQ   DX, SI
-	ANDQ   $+0, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
+	ANDQ   $+0, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
+	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*4), DI
 	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*4), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*4), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*4), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
 	VXORPS X0, X0, X0
-	CMPQ   DI, $+1
+	CMPQ   R8, $+1
 	JL     done16
 
 loop15:
-	VMOVUPS      (R8), Y1
-	VBROADCASTSS (SI), Y2
+	VMOVUPS      (R9), Y1
+	VBROADCASTSS (DI), Y2
 	VFMADD231PS  Y2, Y1, Y0
-	ADDQ         $+4, SI
-	ADDQ         $+32, R8
-	ADDQ         $-1, DI
-	CMPQ         DI, $+1
+	ADDQ         $+4, DI
+	ADDQ         $+32, R9
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          loop15
 
 done16:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*4), DI
-	LEAQ         (DI)(AX*4), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x02, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x02, DI
 	VBROADCASTSS scale+104(FP), Y1
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -235,19 +239,19 @@ done16:
 	VBROADCASTSS (R8), Y2
 	VADDPS       (R9), Y2, Y2
 	VFMADD231PS  Y1, Y0, Y2
-	VMOVUPS      Y2, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y2, (BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join17
 
 skip18:
-	VFMADD213PS (DI), Y1, Y0
-	VMOVUPS     Y0, (DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PS (BX), Y1, Y0
+	VMOVUPS     Y0, (BX)
+	LEAQ        (BX)(DI*1), BX
 
 join17:
 	ADDQ $+1, DX
-	ADDQ $-1, BX
-	CMPQ BX, $+1
+	ADDQ $-1, SI
+	CMPQ SI, $+1
 	JGE  loop13
 
 done14:
@@ -271,117 +275,119 @@ TEXT ·dotRow64(SB), NOSPLIT, $0-160
 	JL   done2
 
 loop1:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	CMPQ BX, $+1
-	JL   done4
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*8), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  16(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*8), DI
+	MOVQ  tile_Rows+0(FP), SI
+	CMPQ  SI, $+1
+	JL    done4
 
 loop3:
-	MOVQ   DX, SI
-	ANDQ   $+0, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
+	ANDQ   $+0, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
+	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*8), DI
 	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*8), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*8), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	LEAQ   (R8)(DI*1), R9
-	LEAQ   (R9)(DI*1), R10
-	LEAQ   (R10)(DI*1), DI
-	MOVQ   depth+96(FP), R11
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*8), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x05, R8
+	LEAQ   (R9)(R8*1), R10
+	LEAQ   (R10)(R8*1), R11
+	LEAQ   (R11)(R8*1), R8
+	MOVQ   depth+96(FP), R12
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	CMPQ   R11, $+4
+	CMPQ   R12, $+4
 	JL     done6
 
 loop5:
-	VMOVUPS      (R8), Y4
-	VMOVUPS      (R9), Y5
-	VMOVUPS      (R10), Y6
-	VMOVUPS      (DI), Y7
-	VBROADCASTSD (SI), Y8
+	VMOVUPS      (R9), Y4
+	VMOVUPS      (R10), Y5
+	VMOVUPS      (R11), Y6
+	VMOVUPS      (R8), Y7
+	VBROADCASTSD (DI), Y8
 	VFMADD231PD  Y8, Y4, Y0
 	VFMADD231PD  Y8, Y5, Y1
 	VFMADD231PD  Y8, Y6, Y2
 	VFMADD231PD  Y8, Y7, Y3
-	VMOVUPS      32(R8), Y4
-	VMOVUPS      32(R9), Y5
-	VMOVUPS      32(R10), Y6
-	VMOVUPS      32(DI), Y7
-	VBROADCASTSD 8(SI), Y8
+	VMOVUPS      32(R9), Y4
+	VMOVUPS      32(R10), Y5
+	VMOVUPS      32(R11), Y6
+	VMOVUPS      32(R8), Y7
+	VBROADCASTSD 8(DI), Y8
 	VFMADD231PD  Y8, Y4, Y0
 	VFMADD231PD  Y8, Y5, Y1
 	VFMADD231PD  Y8, Y6, Y2
 	VFMADD231PD  Y8, Y7, Y3
-	VMOVUPS      64(R8), Y4
-	VMOVUPS      64(R9), Y5
-	VMOVUPS      64(R10), Y6
-	VMOVUPS      64(DI), Y7
-	VBROADCASTSD 16(SI), Y8
+	VMOVUPS      64(R9), Y4
+	VMOVUPS      64(R10), Y5
+	VMOVUPS      64(R11), Y6
+	VMOVUPS      64(R8), Y7
+	VBROADCASTSD 16(DI), Y8
 	VFMADD231PD  Y8, Y4, Y0
 	VFMADD231PD  Y8, Y5, Y1
 	VFMADD231PD  Y8, Y6, Y2
 	VFMADD231PD  Y8, Y7, Y3
-	VMOVUPS      96(R8), Y4
-	VMOVUPS      96(R9), Y5
-	VMOVUPS      96(R10), Y6
-	VMOVUPS      96(DI), Y7
-	VBROADCASTSD 24(SI), Y8
+	VMOVUPS      96(R9), Y4
+	VMOVUPS      96(R10), Y5
+	VMOVUPS      96(R11), Y6
+	VMOVUPS      96(R8), Y7
+	VBROADCASTSD 24(DI), Y8
 	VFMADD231PD  Y8, Y4, Y0
 	VFMADD231PD  Y8, Y5, Y1
 	VFMADD231PD  Y8, Y6, Y2
 	VFMADD231PD  Y8, Y7, Y3
-	ADDQ         $+32, SI
-	ADDQ         $+128, R8
+	ADDQ         $+32, DI
 	ADDQ         $+128, R9
 	ADDQ         $+128, R10
-	ADDQ         $+128, DI
-	ADDQ         $-4, R11
-	CMPQ         R11, $+4
+	ADDQ         $+128, R11
+	ADDQ         $+128, R8
+	ADDQ         $-4, R12
+	CMPQ         R12, $+4
 	JGE          loop5
 
 done6:
-	CMPQ R11, $+1
+	CMPQ R12, $+1
 	JL   done8
 
 loop7:
-	VMOVUPS      (R8), Y4
-	VMOVUPS      (R9), Y5
-	VMOVUPS      (R10), Y6
-	VMOVUPS      (DI), Y7
-	VBROADCASTSD (SI), Y8
+	VMOVUPS      (R9), Y4
+	VMOVUPS      (R10), Y5
+	VMOVUPS      (R11), Y6
+	VMOVUPS      (R8), Y7
+	VBROADCASTSD (DI), Y8
 	VFMADD231PD  Y8, Y4, Y0
 	VFMADD231PD  Y8, Y5, Y1
 	VFMADD231PD  Y8, Y6, Y2
 	VFMADD231PD  Y8, Y7, Y3
-	ADDQ         $+8, SI
-	ADDQ         $+32, R8
+	ADDQ         $+8, DI
 	ADDQ         $+32, R9
 	ADDQ         $+32, R10
-	ADDQ         $+32, DI
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
+	ADDQ         $+32, R11
+	ADDQ         $+32, R8
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
 	JGE          loop7
 
 done8:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*8), DI
-	LEAQ         (DI)(AX*8), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x03, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x03, DI
 	VBROADCASTSD scale+104(FP), Y4
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -393,34 +399,34 @@ done8:
 	VBROADCASTSD (R8), Y5
 	VADDPD       (R9), Y5, Y6
 	VFMADD231PD  Y4, Y0, Y6
-	VMOVUPS      Y6, (DI)
+	VMOVUPS      Y6, (BX)
 	VADDPD       32(R9), Y5, Y6
 	VFMADD231PD  Y4, Y1, Y6
-	VMOVUPS      Y6, 32(DI)
+	VMOVUPS      Y6, 32(BX)
 	VADDPD       64(R9), Y5, Y6
 	VFMADD231PD  Y4, Y2, Y6
-	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      Y6, 64(BX)
 	VADDPD       96(R9), Y5, Y5
 	VFMADD231PD  Y4, Y3, Y5
-	VMOVUPS      Y5, 96(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y5, 96(BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join9
 
 skip10:
-	VFMADD213PD (DI), Y4, Y0
-	VMOVUPS     Y0, (DI)
-	VFMADD213PD 32(DI), Y4, Y1
-	VMOVUPS     Y1, 32(DI)
-	VFMADD213PD 64(DI), Y4, Y2
-	VMOVUPS     Y2, 64(DI)
-	VFMADD213PD 96(DI), Y4, Y3
-	VMOVUPS     Y3, 96(DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PD (BX), Y4, Y0
+	VMOVUPS     Y0, (BX)
+	VFMADD213PD 32(BX), Y4, Y1
+	VMOVUPS     Y1, 32(BX)
+	VFMADD213PD 64(BX), Y4, Y2
+	VMOVUPS     Y2, 64(BX)
+	VFMADD213PD 96(BX), Y4, Y3
+	VMOVUPS     Y3, 96(BX)
+	LEAQ        (BX)(DI*1), BX
 
 join9:
 	ADDQ $+1, DX
-	ADDQ $-1, BX
-	CMPQ BX, $+1
+	ADDQ $-1, SI
+	CMPQ SI, $+1
 	JGE  loop3
 
 done4:
@@ -434,52 +440,54 @@ done2:
 	JL   done12
 
 loop11:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	CMPQ BX, $+1
-	JL   done14
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*8), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  4(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*8), DI
+	MOVQ  tile_Rows+0(FP), SI
+	CMPQ  SI, $+1
+	JL    done14
 
 loop13:
-	MOVQ   DX, SI
-	ANDQ   $+0, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
+	ANDQ   $+0, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
+	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*8), DI
 	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*8), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*8), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x05, DI
-	MOVQ   depth+96(FP), DI
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*8), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x05, R8
+	MOVQ   depth+96(FP), R8
 	VXORPS X0, X0, X0
-	CMPQ   DI, $+1
+	CMPQ   R8, $+1
 	JL     done16
 
 loop15:
-	VMOVUPS      (R8), Y1
-	VBROADCASTSD (SI), Y2
+	VMOVUPS      (R9), Y1
+	VBROADCASTSD (DI), Y2
 	VFMADD231PD  Y2, Y1, Y0
-	ADDQ         $+8, SI
-	ADDQ         $+32, R8
-	ADDQ         $-1, DI
-	CMPQ         DI, $+1
+	ADDQ         $+8, DI
+	ADDQ         $+32, R9
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          loop15
 
 done16:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*8), DI
-	LEAQ         (DI)(AX*8), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x03, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x03, DI
 	VBROADCASTSD scale+104(FP), Y1
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -491,19 +499,19 @@ done16:
 	VBROADCASTSD (R8), Y2
 	VADDPD       (R9), Y2, Y2
 	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPS      Y2, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Y2, (BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join17
 
 skip18:
-	VFMADD213PD (DI), Y1, Y0
-	VMOVUPS     Y0, (DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PD (BX), Y1, Y0
+	VMOVUPS     Y0, (BX)
+	LEAQ        (BX)(DI*1), BX
 
 join17:
 	ADDQ $+1, DX
-	ADDQ $-1, BX
-	CMPQ BX, $+1
+	ADDQ $-1, SI
+	CMPQ SI, $+1
 	JGE  loop13
 
 done14:

@@ -15,7 +15,7 @@ DATA constantspackColumns32<>+56(SB)/8, $0x0000000000000000
 GLOBL constantspackColumns32<>(SB), RODATA|NOPTR, $64
 
 // func packColumns32(dst []float32, src Matrix, shift []float32, scale float32, sums []float32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·packColumns32(SB), NOSPLIT, $0-128
 	VBROADCASTSS scale+96(FP), Y0
 	MOVQ         src_Data_base+40(FP), AX
@@ -48,34 +48,36 @@ loop1:
 	JL      done4
 
 loop3:
-	VMOVUPS (R8), Y9
-	VMOVUPS 32(R8), Y10
-	VMOVUPS 64(R8), Y11
-	VMOVUPS 96(R8), Y12
-	VSUBPS  Y1, Y9, Y9
-	VSUBPS  Y2, Y10, Y10
-	VSUBPS  Y3, Y11, Y11
-	VSUBPS  Y4, Y12, Y12
-	VMULPS  Y0, Y9, Y9
-	VMULPS  Y0, Y10, Y10
-	VMULPS  Y0, Y11, Y11
-	VMULPS  Y0, Y12, Y12
-	VMOVUPS Y9, (BX)
-	VMOVUPS Y10, (R10)
-	VMOVUPS Y11, (R11)
-	VMOVUPS Y12, (R9)
-	VADDPS  Y9, Y5, Y5
-	VADDPS  Y10, Y6, Y6
-	VADDPS  Y11, Y7, Y7
-	VADDPS  Y12, Y8, Y8
-	LEAQ    (R8)(SI*1), R8
-	ADDQ    $+32, BX
-	ADDQ    $+32, R10
-	ADDQ    $+32, R11
-	ADDQ    $+32, R9
-	ADDQ    $-1, R12
-	CMPQ    R12, $+1
-	JGE     loop3
+	VMOVUPS    (R8), Y9
+	VMOVUPS    32(R8), Y10
+	VMOVUPS    64(R8), Y11
+	VMOVUPS    96(R8), Y12
+	VSUBPS     Y1, Y9, Y9
+	VSUBPS     Y2, Y10, Y10
+	VSUBPS     Y3, Y11, Y11
+	VSUBPS     Y4, Y12, Y12
+	VMULPS     Y0, Y9, Y9
+	VMULPS     Y0, Y10, Y10
+	VMULPS     Y0, Y11, Y11
+	VMULPS     Y0, Y12, Y12
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	VMOVUPS    Y9, (BX)
+	VMOVUPS    Y10, (R10)
+	VMOVUPS    Y11, (R11)
+	VMOVUPS    Y12, (R9)
+	VADDPS     Y9, Y5, Y5
+	VADDPS     Y10, Y6, Y6
+	VADDPS     Y11, Y7, Y7
+	VADDPS     Y12, Y8, Y8
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $+32, BX
+	ADDQ       $+32, R10
+	ADDQ       $+32, R11
+	ADDQ       $+32, R9
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        loop3
 
 done4:
 	LEAQ    (R9), BX
@@ -177,7 +179,7 @@ DATA constantspackColumns64<>+56(SB)/8, $0x0000000000000000
 GLOBL constantspackColumns64<>(SB), RODATA|NOPTR, $64
 
 // func packColumns64(dst []float64, src Matrix, shift []float64, scale float64, sums []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·packColumns64(SB), NOSPLIT, $0-128
 	VBROADCASTSD scale+96(FP), Y0
 	MOVQ         src_Data_base+40(FP), AX
@@ -210,34 +212,36 @@ loop1:
 	JL      done4
 
 loop3:
-	VMOVUPS (R8), Y9
-	VMOVUPS 32(R8), Y10
-	VMOVUPS 64(R8), Y11
-	VMOVUPS 96(R8), Y12
-	VSUBPD  Y1, Y9, Y9
-	VSUBPD  Y2, Y10, Y10
-	VSUBPD  Y3, Y11, Y11
-	VSUBPD  Y4, Y12, Y12
-	VMULPD  Y0, Y9, Y9
-	VMULPD  Y0, Y10, Y10
-	VMULPD  Y0, Y11, Y11
-	VMULPD  Y0, Y12, Y12
-	VMOVUPS Y9, (BX)
-	VMOVUPS Y10, (R10)
-	VMOVUPS Y11, (R11)
-	VMOVUPS Y12, (R9)
-	VADDPD  Y9, Y5, Y5
-	VADDPD  Y10, Y6, Y6
-	VADDPD  Y11, Y7, Y7
-	VADDPD  Y12, Y8, Y8
-	LEAQ    (R8)(SI*1), R8
-	ADDQ    $+32, BX
-	ADDQ    $+32, R10
-	ADDQ    $+32, R11
-	ADDQ    $+32, R9
-	ADDQ    $-1, R12
-	CMPQ    R12, $+1
-	JGE     loop3
+	VMOVUPS    (R8), Y9
+	VMOVUPS    32(R8), Y10
+	VMOVUPS    64(R8), Y11
+	VMOVUPS    96(R8), Y12
+	VSUBPD     Y1, Y9, Y9
+	VSUBPD     Y2, Y10, Y10
+	VSUBPD     Y3, Y11, Y11
+	VSUBPD     Y4, Y12, Y12
+	VMULPD     Y0, Y9, Y9
+	VMULPD     Y0, Y10, Y10
+	VMULPD     Y0, Y11, Y11
+	VMULPD     Y0, Y12, Y12
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	VMOVUPS    Y9, (BX)
+	VMOVUPS    Y10, (R10)
+	VMOVUPS    Y11, (R11)
+	VMOVUPS    Y12, (R9)
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	VADDPD     Y11, Y7, Y7
+	VADDPD     Y12, Y8, Y8
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $+32, BX
+	ADDQ       $+32, R10
+	ADDQ       $+32, R11
+	ADDQ       $+32, R9
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        loop3
 
 done4:
 	LEAQ    (R9), BX

@@ -15,117 +15,119 @@ TEXT ·dotRow32(SB), NOSPLIT, $0-160
 	JL   done2
 
 loop1:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	CMPQ BX, $+1
-	JL   done4
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*4), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  64(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*4), DI
+	MOVQ  tile_Rows+0(FP), SI
+	CMPQ  SI, $+1
+	JL    done4
 
 loop3:
-	MOVQ   DX, SI
-	ANDQ   $+0, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
+	ANDQ   $+0, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
+	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*4), DI
 	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*4), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x06, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*4), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x06, DI
-	LEAQ   (R8)(DI*1), R9
-	LEAQ   (R9)(DI*1), R10
-	LEAQ   (R10)(DI*1), DI
-	MOVQ   depth+96(FP), R11
+	SHLQ   $0x06, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*4), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x06, R8
+	LEAQ   (R9)(R8*1), R10
+	LEAQ   (R10)(R8*1), R11
+	LEAQ   (R11)(R8*1), R8
+	MOVQ   depth+96(FP), R12
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	CMPQ   R11, $+4
+	CMPQ   R12, $+4
 	JL     done6
 
 loop5:
-	VMOVUPS      (R8), Z4
-	VMOVUPS      (R9), Z5
-	VMOVUPS      (R10), Z6
-	VMOVUPS      (DI), Z7
-	VBROADCASTSS (SI), Z8
+	VMOVUPS      (R9), Z4
+	VMOVUPS      (R10), Z5
+	VMOVUPS      (R11), Z6
+	VMOVUPS      (R8), Z7
+	VBROADCASTSS (DI), Z8
 	VFMADD231PS  Z8, Z4, Z0
 	VFMADD231PS  Z8, Z5, Z1
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
-	VMOVUPS      64(R8), Z4
-	VMOVUPS      64(R9), Z5
-	VMOVUPS      64(R10), Z6
-	VMOVUPS      64(DI), Z7
-	VBROADCASTSS 4(SI), Z8
+	VMOVUPS      64(R9), Z4
+	VMOVUPS      64(R10), Z5
+	VMOVUPS      64(R11), Z6
+	VMOVUPS      64(R8), Z7
+	VBROADCASTSS 4(DI), Z8
 	VFMADD231PS  Z8, Z4, Z0
 	VFMADD231PS  Z8, Z5, Z1
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
-	VMOVUPS      128(R8), Z4
-	VMOVUPS      128(R9), Z5
-	VMOVUPS      128(R10), Z6
-	VMOVUPS      128(DI), Z7
-	VBROADCASTSS 8(SI), Z8
+	VMOVUPS      128(R9), Z4
+	VMOVUPS      128(R10), Z5
+	VMOVUPS      128(R11), Z6
+	VMOVUPS      128(R8), Z7
+	VBROADCASTSS 8(DI), Z8
 	VFMADD231PS  Z8, Z4, Z0
 	VFMADD231PS  Z8, Z5, Z1
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
-	VMOVUPS      192(R8), Z4
-	VMOVUPS      192(R9), Z5
-	VMOVUPS      192(R10), Z6
-	VMOVUPS      192(DI), Z7
-	VBROADCASTSS 12(SI), Z8
+	VMOVUPS      192(R9), Z4
+	VMOVUPS      192(R10), Z5
+	VMOVUPS      192(R11), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS 12(DI), Z8
 	VFMADD231PS  Z8, Z4, Z0
 	VFMADD231PS  Z8, Z5, Z1
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
-	ADDQ         $+16, SI
-	ADDQ         $+256, R8
+	ADDQ         $+16, DI
 	ADDQ         $+256, R9
 	ADDQ         $+256, R10
-	ADDQ         $+256, DI
-	ADDQ         $-4, R11
-	CMPQ         R11, $+4
+	ADDQ         $+256, R11
+	ADDQ         $+256, R8
+	ADDQ         $-4, R12
+	CMPQ         R12, $+4
 	JGE          loop5
 
 done6:
-	CMPQ R11, $+1
+	CMPQ R12, $+1
 	JL   done8
 
 loop7:
-	VMOVUPS      (R8), Z4
-	VMOVUPS      (R9), Z5
-	VMOVUPS      (R10), Z6
-	VMOVUPS      (DI), Z7
-	VBROADCASTSS (SI), Z8
+	VMOVUPS      (R9), Z4
+	VMOVUPS      (R10), Z5
+	VMOVUPS      (R11), Z6
+	VMOVUPS      (R8), Z7
+	VBROADCASTSS (DI), Z8
 	VFMADD231PS  Z8, Z4, Z0
 	VFMADD231PS  Z8, Z5, Z1
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
-	ADDQ         $+4, SI
-	ADDQ         $+64, R8
+	ADDQ         $+4, DI
 	ADDQ         $+64, R9
 	ADDQ         $+64, R10
-	ADDQ         $+64, DI
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
+	ADDQ         $+64, R11
+	ADDQ         $+64, R8
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
 	JGE          loop7
 
 done8:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*4), DI
-	LEAQ         (DI)(AX*4), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x02, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x02, DI
 	VBROADCASTSS scale+104(FP), Z4
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -137,34 +139,34 @@ done8:
 	VBROADCASTSS (R8), Z5
 	VADDPS       (R9), Z5, Z6
 	VFMADD231PS  Z4, Z0, Z6
-	VMOVUPS      Z6, (DI)
+	VMOVUPS      Z6, (BX)
 	VADDPS       64(R9), Z5, Z6
 	VFMADD231PS  Z4, Z1, Z6
-	VMOVUPS      Z6, 64(DI)
+	VMOVUPS      Z6, 64(BX)
 	VADDPS       128(R9), Z5, Z6
 	VFMADD231PS  Z4, Z2, Z6
-	VMOVUPS      Z6, 128(DI)
+	VMOVUPS      Z6, 128(BX)
 	VADDPS       192(R9), Z5, Z5
 	VFMADD231PS  Z4, Z3, Z5
-	VMOVUPS      Z5, 192(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Z5, 192(BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join9
 
 skip10:
-	VFMADD213PS (DI), Z4, Z0
-	VMOVUPS     Z0, (DI)
-	VFMADD213PS 64(DI), Z4, Z1
-	VMOVUPS     Z1, 64(DI)
-	VFMADD213PS 128(DI), Z4, Z2
-	VMOVUPS     Z2, 128(DI)
-	VFMADD213PS 192(DI), Z4, Z3
-	VMOVUPS     Z3, 192(DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PS (BX), Z4, Z0
+	VMOVUPS     Z0, (BX)
+	VFMADD213PS 64(BX), Z4, Z1
+	VMOVUPS     Z1, 64(BX)
+	VFMADD213PS 128(BX), Z4, Z2
+	VMOVUPS     Z2, 128(BX)
+	VFMADD213PS 192(BX), Z4, Z3
+	VMOVUPS     Z3, 192(BX)
+	LEAQ        (BX)(DI*1), BX
 
 join9:
 	ADDQ $+1, DX
-	ADDQ $-1, BX
-	CMPQ BX, $+1
+	ADDQ $-1, SI
+	CMPQ SI, $+1
 	JGE  loop3
 
 done4:
@@ -178,51 +180,53 @@ done2:
 	JL   done12
 
 loop11:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	CMPQ BX, $+1
-	JL   done14
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*4), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  16(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*4), DI
+	MOVQ  tile_Rows+0(FP), SI
+	CMPQ  SI, $+1
+	JL    done14
 
 loop13:
-	MOVQ   DX, SI
-	ANDQ   $+0, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
+	ANDQ   $+0, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
+	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*4), DI
 	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*4), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x06, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*4), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x06, DI
-	MOVQ   depth+96(FP), DI
+	SHLQ   $0x06, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*4), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x06, R8
+	MOVQ   depth+96(FP), R8
 	VXORPS X0, X0, X0
-	CMPQ   DI, $+1
+	CMPQ   R8, $+1
 	JL     done16
 
 loop15:
-	VMOVUPS          (R8), Z1
-	VFMADD231PS.BCST (SI), Z1, Z0
-	ADDQ             $+4, SI
-	ADDQ             $+64, R8
-	ADDQ             $-1, DI
-	CMPQ             DI, $+1
+	VMOVUPS          (R9), Z1
+	VFMADD231PS.BCST (DI), Z1, Z0
+	ADDQ             $+4, DI
+	ADDQ             $+64, R9
+	ADDQ             $-1, R8
+	CMPQ             R8, $+1
 	JGE              loop15
 
 done16:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*4), DI
-	LEAQ         (DI)(AX*4), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x02, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x02, DI
 	VBROADCASTSS scale+104(FP), Z1
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -234,19 +238,19 @@ done16:
 	VBROADCASTSS (R8), Z2
 	VADDPS       (R9), Z2, Z2
 	VFMADD231PS  Z1, Z0, Z2
-	VMOVUPS      Z2, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Z2, (BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join17
 
 skip18:
-	VFMADD213PS (DI), Z1, Z0
-	VMOVUPS     Z0, (DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PS (BX), Z1, Z0
+	VMOVUPS     Z0, (BX)
+	LEAQ        (BX)(DI*1), BX
 
 join17:
 	ADDQ $+1, DX
-	ADDQ $-1, BX
-	CMPQ BX, $+1
+	ADDQ $-1, SI
+	CMPQ SI, $+1
 	JGE  loop13
 
 done14:
@@ -270,117 +274,119 @@ TEXT ·dotRow64(SB), NOSPLIT, $0-160
 	JL   done2
 
 loop1:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	CMPQ BX, $+1
-	JL   done4
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*8), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  32(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*8), DI
+	MOVQ  tile_Rows+0(FP), SI
+	CMPQ  SI, $+1
+	JL    done4
 
 loop3:
-	MOVQ   DX, SI
-	ANDQ   $+0, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
+	ANDQ   $+0, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
+	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*8), DI
 	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*8), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x06, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*8), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x06, DI
-	LEAQ   (R8)(DI*1), R9
-	LEAQ   (R9)(DI*1), R10
-	LEAQ   (R10)(DI*1), DI
-	MOVQ   depth+96(FP), R11
+	SHLQ   $0x06, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*8), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x06, R8
+	LEAQ   (R9)(R8*1), R10
+	LEAQ   (R10)(R8*1), R11
+	LEAQ   (R11)(R8*1), R8
+	MOVQ   depth+96(FP), R12
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	CMPQ   R11, $+4
+	CMPQ   R12, $+4
 	JL     done6
 
 loop5:
-	VMOVUPS      (R8), Z4
-	VMOVUPS      (R9), Z5
-	VMOVUPS      (R10), Z6
-	VMOVUPS      (DI), Z7
-	VBROADCASTSD (SI), Z8
+	VMOVUPS      (R9), Z4
+	VMOVUPS      (R10), Z5
+	VMOVUPS      (R11), Z6
+	VMOVUPS      (R8), Z7
+	VBROADCASTSD (DI), Z8
 	VFMADD231PD  Z8, Z4, Z0
 	VFMADD231PD  Z8, Z5, Z1
 	VFMADD231PD  Z8, Z6, Z2
 	VFMADD231PD  Z8, Z7, Z3
-	VMOVUPS      64(R8), Z4
-	VMOVUPS      64(R9), Z5
-	VMOVUPS      64(R10), Z6
-	VMOVUPS      64(DI), Z7
-	VBROADCASTSD 8(SI), Z8
+	VMOVUPS      64(R9), Z4
+	VMOVUPS      64(R10), Z5
+	VMOVUPS      64(R11), Z6
+	VMOVUPS      64(R8), Z7
+	VBROADCASTSD 8(DI), Z8
 	VFMADD231PD  Z8, Z4, Z0
 	VFMADD231PD  Z8, Z5, Z1
 	VFMADD231PD  Z8, Z6, Z2
 	VFMADD231PD  Z8, Z7, Z3
-	VMOVUPS      128(R8), Z4
-	VMOVUPS      128(R9), Z5
-	VMOVUPS      128(R10), Z6
-	VMOVUPS      128(DI), Z7
-	VBROADCASTSD 16(SI), Z8
+	VMOVUPS      128(R9), Z4
+	VMOVUPS      128(R10), Z5
+	VMOVUPS      128(R11), Z6
+	VMOVUPS      128(R8), Z7
+	VBROADCASTSD 16(DI), Z8
 	VFMADD231PD  Z8, Z4, Z0
 	VFMADD231PD  Z8, Z5, Z1
 	VFMADD231PD  Z8, Z6, Z2
 	VFMADD231PD  Z8, Z7, Z3
-	VMOVUPS      192(R8), Z4
-	VMOVUPS      192(R9), Z5
-	VMOVUPS      192(R10), Z6
-	VMOVUPS      192(DI), Z7
-	VBROADCASTSD 24(SI), Z8
+	VMOVUPS      192(R9), Z4
+	VMOVUPS      192(R10), Z5
+	VMOVUPS      192(R11), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSD 24(DI), Z8
 	VFMADD231PD  Z8, Z4, Z0
 	VFMADD231PD  Z8, Z5, Z1
 	VFMADD231PD  Z8, Z6, Z2
 	VFMADD231PD  Z8, Z7, Z3
-	ADDQ         $+32, SI
-	ADDQ         $+256, R8
+	ADDQ         $+32, DI
 	ADDQ         $+256, R9
 	ADDQ         $+256, R10
-	ADDQ         $+256, DI
-	ADDQ         $-4, R11
-	CMPQ         R11, $+4
+	ADDQ         $+256, R11
+	ADDQ         $+256, R8
+	ADDQ         $-4, R12
+	CMPQ         R12, $+4
 	JGE          loop5
 
 done6:
-	CMPQ R11, $+1
+	CMPQ R12, $+1
 	JL   done8
 
 loop7:
-	VMOVUPS      (R8), Z4
-	VMOVUPS      (R9), Z5
-	VMOVUPS      (R10), Z6
-	VMOVUPS      (DI), Z7
-	VBROADCASTSD (SI), Z8
+	VMOVUPS      (R9), Z4
+	VMOVUPS      (R10), Z5
+	VMOVUPS      (R11), Z6
+	VMOVUPS      (R8), Z7
+	VBROADCASTSD (DI), Z8
 	VFMADD231PD  Z8, Z4, Z0
 	VFMADD231PD  Z8, Z5, Z1
 	VFMADD231PD  Z8, Z6, Z2
 	VFMADD231PD  Z8, Z7, Z3
-	ADDQ         $+8, SI
-	ADDQ         $+64, R8
+	ADDQ         $+8, DI
 	ADDQ         $+64, R9
 	ADDQ         $+64, R10
-	ADDQ         $+64, DI
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
+	ADDQ         $+64, R11
+	ADDQ         $+64, R8
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
 	JGE          loop7
 
 done8:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*8), DI
-	LEAQ         (DI)(AX*8), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x03, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x03, DI
 	VBROADCASTSD scale+104(FP), Z4
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -392,34 +398,34 @@ done8:
 	VBROADCASTSD (R8), Z5
 	VADDPD       (R9), Z5, Z6
 	VFMADD231PD  Z4, Z0, Z6
-	VMOVUPS      Z6, (DI)
+	VMOVUPS      Z6, (BX)
 	VADDPD       64(R9), Z5, Z6
 	VFMADD231PD  Z4, Z1, Z6
-	VMOVUPS      Z6, 64(DI)
+	VMOVUPS      Z6, 64(BX)
 	VADDPD       128(R9), Z5, Z6
 	VFMADD231PD  Z4, Z2, Z6
-	VMOVUPS      Z6, 128(DI)
+	VMOVUPS      Z6, 128(BX)
 	VADDPD       192(R9), Z5, Z5
 	VFMADD231PD  Z4, Z3, Z5
-	VMOVUPS      Z5, 192(DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Z5, 192(BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join9
 
 skip10:
-	VFMADD213PD (DI), Z4, Z0
-	VMOVUPS     Z0, (DI)
-	VFMADD213PD 64(DI), Z4, Z1
-	VMOVUPS     Z1, 64(DI)
-	VFMADD213PD 128(DI), Z4, Z2
-	VMOVUPS     Z2, 128(DI)
-	VFMADD213PD 192(DI), Z4, Z3
-	VMOVUPS     Z3, 192(DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PD (BX), Z4, Z0
+	VMOVUPS     Z0, (BX)
+	VFMADD213PD 64(BX), Z4, Z1
+	VMOVUPS     Z1, 64(BX)
+	VFMADD213PD 128(BX), Z4, Z2
+	VMOVUPS     Z2, 128(BX)
+	VFMADD213PD 192(BX), Z4, Z3
+	VMOVUPS     Z3, 192(BX)
+	LEAQ        (BX)(DI*1), BX
 
 join9:
 	ADDQ $+1, DX
-	ADDQ $-1, BX
-	CMPQ BX, $+1
+	ADDQ $-1, SI
+	CMPQ SI, $+1
 	JGE  loop3
 
 done4:
@@ -433,51 +439,53 @@ done2:
 	JL   done12
 
 loop11:
-	MOVQ $+0, DX
-	MOVQ tile_Rows+0(FP), BX
-	CMPQ BX, $+1
-	JL   done14
+	MOVQ  $+0, DX
+	MOVQ  tile_Data_base+16(FP), BX
+	LEAQ  (BX)(AX*8), BX
+	MOVQ  depth+96(FP), SI
+	LEAQ  8(AX), DI
+	IMULQ DI, SI
+	MOVQ  b_base+72(FP), DI
+	LEAQ  (DI)(SI*8), DI
+	MOVQ  tile_Rows+0(FP), SI
+	CMPQ  SI, $+1
+	JL    done14
 
 loop13:
-	MOVQ   DX, SI
-	ANDQ   $+0, SI
 	MOVQ   DX, DI
-	SUBQ   SI, DI
+	ANDQ   $+0, DI
+	MOVQ   DX, R8
+	SUBQ   DI, R8
+	MOVQ   depth+96(FP), R9
+	IMULQ  R9, R8
+	LEAQ   (R8)(DI*1), R8
+	MOVQ   a_base+48(FP), DI
+	LEAQ   (DI)(R8*8), DI
 	MOVQ   depth+96(FP), R8
-	IMULQ  R8, DI
-	LEAQ   (DI)(SI*1), DI
-	MOVQ   a_base+48(FP), SI
-	LEAQ   (SI)(DI*8), SI
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x06, DI
-	MOVQ   depth+96(FP), DI
-	IMULQ  AX, DI
-	MOVQ   b_base+72(FP), R8
-	LEAQ   (R8)(DI*8), R8
-	MOVQ   depth+96(FP), DI
-	SHLQ   $0x06, DI
-	MOVQ   depth+96(FP), DI
+	SHLQ   $0x06, R8
+	MOVQ   depth+96(FP), R8
+	IMULQ  AX, R8
+	MOVQ   b_base+72(FP), R9
+	LEAQ   (R9)(R8*8), R9
+	MOVQ   depth+96(FP), R8
+	SHLQ   $0x06, R8
+	MOVQ   depth+96(FP), R8
 	VXORPS X0, X0, X0
-	CMPQ   DI, $+1
+	CMPQ   R8, $+1
 	JL     done16
 
 loop15:
-	VMOVUPS          (R8), Z1
-	VFMADD231PD.BCST (SI), Z1, Z0
-	ADDQ             $+8, SI
-	ADDQ             $+64, R8
-	ADDQ             $-1, DI
-	CMPQ             DI, $+1
+	VMOVUPS          (R9), Z1
+	VFMADD231PD.BCST (DI), Z1, Z0
+	ADDQ             $+8, DI
+	ADDQ             $+64, R9
+	ADDQ             $-1, R8
+	CMPQ             R8, $+1
 	JGE              loop15
 
 done16:
-	MOVQ         tile_Stride+40(FP), SI
-	IMULQ        DX, SI
-	MOVQ         tile_Data_base+16(FP), DI
-	LEAQ         (DI)(SI*8), DI
-	LEAQ         (DI)(AX*8), DI
-	MOVQ         tile_Stride+40(FP), SI
-	SHLQ         $0x03, SI
+	MOVQ         tile_Stride+40(FP), DI
+	SHLQ         $0x03, DI
 	VBROADCASTSD scale+104(FP), Z1
 	MOVQ         rowBias_len+120(FP), R8
 	CMPQ         R8, $+1
@@ -489,19 +497,19 @@ done16:
 	VBROADCASTSD (R8), Z2
 	VADDPD       (R9), Z2, Z2
 	VFMADD231PD  Z1, Z0, Z2
-	VMOVUPS      Z2, (DI)
-	LEAQ         (DI)(SI*1), DI
+	VMOVUPS      Z2, (BX)
+	LEAQ         (BX)(DI*1), BX
 	JMP          join17
 
 skip18:
-	VFMADD213PD (DI), Z1, Z0
-	VMOVUPS     Z0, (DI)
-	LEAQ        (DI)(SI*1), DI
+	VFMADD213PD (BX), Z1, Z0
+	VMOVUPS     Z0, (BX)
+	LEAQ        (BX)(DI*1), BX
 
 join17:
 	ADDQ $+1, DX
-	ADDQ $-1, BX
-	CMPQ BX, $+1
+	ADDQ $-1, SI
+	CMPQ SI, $+1
 	JGE  loop13
 
 done14:

@@ -134,38 +134,38 @@ loop3:
 	VFMADD213PS  Z26, Z16, Z24
 	VFMADD213PS  Z26, Z17, Z25
 	VFMADD231PS  Z18, Z27, Z26
-	VMULPS       Z11, Z19, Z19
-	VMULPS       Z12, Z20, Z20
-	VMULPS       Z13, Z21, Z21
-	VMULPS       Z14, Z22, Z22
-	VMULPS       Z15, Z23, Z23
-	VMULPS       Z16, Z24, Z24
-	VMULPS       Z17, Z25, Z25
-	VMULPS       Z18, Z26, Z26
-	VSUBPS       Z1, Z3, Z11
-	VSUBPS       Z1, Z4, Z12
-	VSUBPS       Z1, Z5, Z13
-	VSUBPS       Z1, Z6, Z14
-	VSUBPS       Z1, Z7, Z15
-	VSUBPS       Z1, Z8, Z16
-	VSUBPS       Z1, Z9, Z17
-	VSUBPS       Z1, Z10, Z18
-	VFMADD231PS  Z3, Z19, Z11
-	VFMADD231PS  Z4, Z20, Z12
-	VFMADD231PS  Z5, Z21, Z13
-	VFMADD231PS  Z6, Z22, Z14
-	VFMADD231PS  Z7, Z23, Z15
-	VFMADD231PS  Z8, Z24, Z16
-	VFMADD231PS  Z9, Z25, Z17
-	VFMADD231PS  Z10, Z26, Z18
-	VADDPS       Z12, Z11, Z11
-	VADDPS       Z14, Z13, Z13
-	VADDPS       Z13, Z11, Z11
-	VADDPS       Z16, Z15, Z15
-	VADDPS       Z18, Z17, Z17
-	VADDPS       Z17, Z15, Z15
-	VADDPS       Z15, Z11, Z11
-	VADDPS       Z11, Z2, Z2
+	VMULPS       Z11, Z3, Z11
+	VMULPS       Z12, Z4, Z12
+	VMULPS       Z13, Z5, Z13
+	VMULPS       Z14, Z6, Z14
+	VMULPS       Z15, Z7, Z15
+	VMULPS       Z16, Z8, Z16
+	VMULPS       Z17, Z9, Z17
+	VMULPS       Z18, Z10, Z18
+	VSUBPS       Z1, Z3, Z3
+	VSUBPS       Z1, Z4, Z4
+	VSUBPS       Z1, Z5, Z5
+	VSUBPS       Z1, Z6, Z6
+	VSUBPS       Z1, Z7, Z7
+	VSUBPS       Z1, Z8, Z8
+	VSUBPS       Z1, Z9, Z9
+	VSUBPS       Z1, Z10, Z10
+	VFMADD231PS  Z11, Z19, Z3
+	VFMADD231PS  Z12, Z20, Z4
+	VFMADD231PS  Z13, Z21, Z5
+	VFMADD231PS  Z14, Z22, Z6
+	VFMADD231PS  Z15, Z23, Z7
+	VFMADD231PS  Z16, Z24, Z8
+	VFMADD231PS  Z17, Z25, Z9
+	VFMADD231PS  Z18, Z26, Z10
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z10, Z9, Z9
+	VADDPS       Z9, Z7, Z7
+	VADDPS       Z7, Z3, Z3
+	VADDPS       Z3, Z2, Z2
 	ADDQ         $+512, BX
 	ADDQ         $-128, DX
 	CMPQ         DX, $+128
@@ -187,10 +187,10 @@ loop5:
 	VFMADD213PS.BCST constantsexpSum32<>+24(SB), Z4, Z5
 	VFMADD213PS.BCST constantsexpSum32<>+32(SB), Z4, Z5
 	VFMADD213PS.BCST constantsexpSum32<>+40(SB), Z4, Z5
-	VMULPS           Z4, Z5, Z5
-	VSUBPS           Z1, Z3, Z4
-	VFMADD231PS      Z3, Z5, Z4
-	VADDPS           Z4, Z2, Z2
+	VMULPS           Z4, Z3, Z4
+	VSUBPS           Z1, Z3, Z3
+	VFMADD231PS      Z4, Z5, Z3
+	VADDPS           Z3, Z2, Z2
 	ADDQ             $+64, BX
 	ADDQ             $-16, DX
 	CMPQ             DX, $+16
@@ -216,12 +216,12 @@ done6:
 	VFMADD213PS.BCST constantsexpSum32<>+24(SB), Z5, Z6
 	VFMADD213PS.BCST constantsexpSum32<>+32(SB), Z5, Z6
 	VFMADD213PS.BCST constantsexpSum32<>+40(SB), Z5, Z6
-	VMULPS           Z5, Z6, Z6
-	VSUBPS           Z1, Z4, Z5
-	VFMADD231PS      Z4, Z6, Z5
-	VXORPS           X4, X4, X4
-	VBLENDMPS        Z5, Z4, K1, Z5
-	VADDPS           Z5, Z2, Z2
+	VMULPS           Z5, Z4, Z5
+	VSUBPS           Z1, Z4, Z4
+	VFMADD231PS      Z5, Z6, Z4
+	VXORPS           X5, X5, X5
+	VBLENDMPS        Z4, Z5, K1, Z4
+	VADDPS           Z4, Z2, Z2
 
 skip7:
 	MOVQ          total_base+0(FP), DX
@@ -436,38 +436,38 @@ loop3:
 	VFMADD213PD  Z26, Z16, Z24
 	VFMADD213PD  Z26, Z17, Z25
 	VFMADD231PD  Z18, Z27, Z26
-	VMULPD       Z11, Z19, Z19
-	VMULPD       Z12, Z20, Z20
-	VMULPD       Z13, Z21, Z21
-	VMULPD       Z14, Z22, Z22
-	VMULPD       Z15, Z23, Z23
-	VMULPD       Z16, Z24, Z24
-	VMULPD       Z17, Z25, Z25
-	VMULPD       Z18, Z26, Z26
-	VSUBPD       Z1, Z3, Z11
-	VSUBPD       Z1, Z4, Z12
-	VSUBPD       Z1, Z5, Z13
-	VSUBPD       Z1, Z6, Z14
-	VSUBPD       Z1, Z7, Z15
-	VSUBPD       Z1, Z8, Z16
-	VSUBPD       Z1, Z9, Z17
-	VSUBPD       Z1, Z10, Z18
-	VFMADD231PD  Z3, Z19, Z11
-	VFMADD231PD  Z4, Z20, Z12
-	VFMADD231PD  Z5, Z21, Z13
-	VFMADD231PD  Z6, Z22, Z14
-	VFMADD231PD  Z7, Z23, Z15
-	VFMADD231PD  Z8, Z24, Z16
-	VFMADD231PD  Z9, Z25, Z17
-	VFMADD231PD  Z10, Z26, Z18
-	VADDPD       Z12, Z11, Z11
-	VADDPD       Z14, Z13, Z13
-	VADDPD       Z13, Z11, Z11
-	VADDPD       Z16, Z15, Z15
-	VADDPD       Z18, Z17, Z17
-	VADDPD       Z17, Z15, Z15
-	VADDPD       Z15, Z11, Z11
-	VADDPD       Z11, Z2, Z2
+	VMULPD       Z11, Z3, Z11
+	VMULPD       Z12, Z4, Z12
+	VMULPD       Z13, Z5, Z13
+	VMULPD       Z14, Z6, Z14
+	VMULPD       Z15, Z7, Z15
+	VMULPD       Z16, Z8, Z16
+	VMULPD       Z17, Z9, Z17
+	VMULPD       Z18, Z10, Z18
+	VSUBPD       Z1, Z3, Z3
+	VSUBPD       Z1, Z4, Z4
+	VSUBPD       Z1, Z5, Z5
+	VSUBPD       Z1, Z6, Z6
+	VSUBPD       Z1, Z7, Z7
+	VSUBPD       Z1, Z8, Z8
+	VSUBPD       Z1, Z9, Z9
+	VSUBPD       Z1, Z10, Z10
+	VFMADD231PD  Z11, Z19, Z3
+	VFMADD231PD  Z12, Z20, Z4
+	VFMADD231PD  Z13, Z21, Z5
+	VFMADD231PD  Z14, Z22, Z6
+	VFMADD231PD  Z15, Z23, Z7
+	VFMADD231PD  Z16, Z24, Z8
+	VFMADD231PD  Z17, Z25, Z9
+	VFMADD231PD  Z18, Z26, Z10
+	VADDPD       Z4, Z3, Z3
+	VADDPD       Z6, Z5, Z5
+	VADDPD       Z5, Z3, Z3
+	VADDPD       Z8, Z7, Z7
+	VADDPD       Z10, Z9, Z9
+	VADDPD       Z9, Z7, Z7
+	VADDPD       Z7, Z3, Z3
+	VADDPD       Z3, Z2, Z2
 	ADDQ         $+512, BX
 	ADDQ         $-64, DX
 	CMPQ         DX, $+64
@@ -495,10 +495,10 @@ loop5:
 	VFMADD213PD.BCST constantsexpSum64<>+72(SB), Z4, Z5
 	VFMADD213PD.BCST constantsexpSum64<>+80(SB), Z4, Z5
 	VFMADD213PD.BCST constantsexpSum64<>+88(SB), Z4, Z5
-	VMULPD           Z4, Z5, Z5
-	VSUBPD           Z1, Z3, Z4
-	VFMADD231PD      Z3, Z5, Z4
-	VADDPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z4
+	VSUBPD           Z1, Z3, Z3
+	VFMADD231PD      Z4, Z5, Z3
+	VADDPD           Z3, Z2, Z2
 	ADDQ             $+64, BX
 	ADDQ             $-8, DX
 	CMPQ             DX, $+8
@@ -530,12 +530,12 @@ done6:
 	VFMADD213PD.BCST constantsexpSum64<>+72(SB), Z5, Z6
 	VFMADD213PD.BCST constantsexpSum64<>+80(SB), Z5, Z6
 	VFMADD213PD.BCST constantsexpSum64<>+88(SB), Z5, Z6
-	VMULPD           Z5, Z6, Z6
-	VSUBPD           Z1, Z4, Z5
-	VFMADD231PD      Z4, Z6, Z5
-	VXORPS           X4, X4, X4
-	VBLENDMPD        Z5, Z4, K1, Z5
-	VADDPD           Z5, Z2, Z2
+	VMULPD           Z5, Z4, Z5
+	VSUBPD           Z1, Z4, Z4
+	VFMADD231PD      Z5, Z6, Z4
+	VXORPS           X5, X5, X5
+	VBLENDMPD        Z4, Z5, K1, Z4
+	VADDPD           Z4, Z2, Z2
 
 skip7:
 	MOVQ        total_base+0(FP), DX

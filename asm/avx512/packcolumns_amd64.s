@@ -23,7 +23,7 @@ DATA constantspackColumns32<>+120(SB)/8, $0x0000000000000000
 GLOBL constantspackColumns32<>(SB), RODATA|NOPTR, $128
 
 // func packColumns32(dst []float32, src Matrix, shift []float32, scale float32, sums []float32)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·packColumns32(SB), NOSPLIT, $0-128
 	VBROADCASTSS scale+96(FP), Z0
 	MOVQ         src_Data_base+40(FP), AX
@@ -56,34 +56,38 @@ loop1:
 	JL      done4
 
 loop3:
-	VMOVUPS (R8), Z9
-	VMOVUPS 64(R8), Z10
-	VMOVUPS 128(R8), Z11
-	VMOVUPS 192(R8), Z12
-	VSUBPS  Z1, Z9, Z9
-	VSUBPS  Z2, Z10, Z10
-	VSUBPS  Z3, Z11, Z11
-	VSUBPS  Z4, Z12, Z12
-	VMULPS  Z0, Z9, Z9
-	VMULPS  Z0, Z10, Z10
-	VMULPS  Z0, Z11, Z11
-	VMULPS  Z0, Z12, Z12
-	VMOVUPS Z9, (BX)
-	VMOVUPS Z10, (R10)
-	VMOVUPS Z11, (R11)
-	VMOVUPS Z12, (R9)
-	VADDPS  Z9, Z5, Z5
-	VADDPS  Z10, Z6, Z6
-	VADDPS  Z11, Z7, Z7
-	VADDPS  Z12, Z8, Z8
-	LEAQ    (R8)(SI*1), R8
-	ADDQ    $+64, BX
-	ADDQ    $+64, R10
-	ADDQ    $+64, R11
-	ADDQ    $+64, R9
-	ADDQ    $-1, R12
-	CMPQ    R12, $+1
-	JGE     loop3
+	VMOVUPS    (R8), Z9
+	VMOVUPS    64(R8), Z10
+	VMOVUPS    128(R8), Z11
+	VMOVUPS    192(R8), Z12
+	VSUBPS     Z1, Z9, Z9
+	VSUBPS     Z2, Z10, Z10
+	VSUBPS     Z3, Z11, Z11
+	VSUBPS     Z4, Z12, Z12
+	VMULPS     Z0, Z9, Z9
+	VMULPS     Z0, Z10, Z10
+	VMULPS     Z0, Z11, Z11
+	VMULPS     Z0, Z12, Z12
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	PREFETCHT1 384(R8)
+	PREFETCHT1 448(R8)
+	VMOVUPS    Z9, (BX)
+	VMOVUPS    Z10, (R10)
+	VMOVUPS    Z11, (R11)
+	VMOVUPS    Z12, (R9)
+	VADDPS     Z9, Z5, Z5
+	VADDPS     Z10, Z6, Z6
+	VADDPS     Z11, Z7, Z7
+	VADDPS     Z12, Z8, Z8
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $+64, BX
+	ADDQ       $+64, R10
+	ADDQ       $+64, R11
+	ADDQ       $+64, R9
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        loop3
 
 done4:
 	LEAQ    (R9), BX
@@ -194,7 +198,7 @@ DATA constantspackColumns64<>+120(SB)/8, $0x0000000000000000
 GLOBL constantspackColumns64<>(SB), RODATA|NOPTR, $128
 
 // func packColumns64(dst []float64, src Matrix, shift []float64, scale float64, sums []float64)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·packColumns64(SB), NOSPLIT, $0-128
 	VBROADCASTSD scale+96(FP), Z0
 	MOVQ         src_Data_base+40(FP), AX
@@ -227,34 +231,38 @@ loop1:
 	JL      done4
 
 loop3:
-	VMOVUPS (R8), Z9
-	VMOVUPS 64(R8), Z10
-	VMOVUPS 128(R8), Z11
-	VMOVUPS 192(R8), Z12
-	VSUBPD  Z1, Z9, Z9
-	VSUBPD  Z2, Z10, Z10
-	VSUBPD  Z3, Z11, Z11
-	VSUBPD  Z4, Z12, Z12
-	VMULPD  Z0, Z9, Z9
-	VMULPD  Z0, Z10, Z10
-	VMULPD  Z0, Z11, Z11
-	VMULPD  Z0, Z12, Z12
-	VMOVUPS Z9, (BX)
-	VMOVUPS Z10, (R10)
-	VMOVUPS Z11, (R11)
-	VMOVUPS Z12, (R9)
-	VADDPD  Z9, Z5, Z5
-	VADDPD  Z10, Z6, Z6
-	VADDPD  Z11, Z7, Z7
-	VADDPD  Z12, Z8, Z8
-	LEAQ    (R8)(SI*1), R8
-	ADDQ    $+64, BX
-	ADDQ    $+64, R10
-	ADDQ    $+64, R11
-	ADDQ    $+64, R9
-	ADDQ    $-1, R12
-	CMPQ    R12, $+1
-	JGE     loop3
+	VMOVUPS    (R8), Z9
+	VMOVUPS    64(R8), Z10
+	VMOVUPS    128(R8), Z11
+	VMOVUPS    192(R8), Z12
+	VSUBPD     Z1, Z9, Z9
+	VSUBPD     Z2, Z10, Z10
+	VSUBPD     Z3, Z11, Z11
+	VSUBPD     Z4, Z12, Z12
+	VMULPD     Z0, Z9, Z9
+	VMULPD     Z0, Z10, Z10
+	VMULPD     Z0, Z11, Z11
+	VMULPD     Z0, Z12, Z12
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	PREFETCHT1 384(R8)
+	PREFETCHT1 448(R8)
+	VMOVUPS    Z9, (BX)
+	VMOVUPS    Z10, (R10)
+	VMOVUPS    Z11, (R11)
+	VMOVUPS    Z12, (R9)
+	VADDPD     Z9, Z5, Z5
+	VADDPD     Z10, Z6, Z6
+	VADDPD     Z11, Z7, Z7
+	VADDPD     Z12, Z8, Z8
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $+64, BX
+	ADDQ       $+64, R10
+	ADDQ       $+64, R11
+	ADDQ       $+64, R9
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        loop3
 
 done4:
 	LEAQ    (R9), BX

@@ -5,52 +5,55 @@
 #include "textflag.h"
 
 // func transpose32(dst Matrix, src Matrix)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·transpose32(SB), NOSPLIT, $0-96
 	MOVQ src_Stride+88(FP), AX
 	SHLQ $0x02, AX
-	MOVQ $+0, CX
-	MOVQ src_Cols+56(FP), DX
-	CMPQ DX, $+4
+	MOVQ dst_Stride+40(FP), CX
+	SHLQ $0x02, CX
+	SHLQ $0x03, CX
+	MOVQ $+0, DX
+	MOVQ src_Cols+56(FP), BX
+	CMPQ BX, $+4
 	JL   done2
 
 loop1:
-	MOVQ  src_Data_base+64(FP), BX
-	LEAQ  (BX)(CX*4), BX
-	MOVQ  dst_Stride+40(FP), SI
-	IMULQ CX, SI
-	MOVQ  dst_Data_base+16(FP), DI
-	LEAQ  (DI)(SI*4), DI
-	MOVQ  src_Rows+48(FP), SI
-	CMPQ  SI, $+16
+	MOVQ  src_Data_base+64(FP), SI
+	LEAQ  (SI)(DX*4), SI
+	MOVQ  dst_Stride+40(FP), DI
+	IMULQ DX, DI
+	MOVQ  dst_Data_base+16(FP), R8
+	LEAQ  (R8)(DI*4), R8
+	MOVQ  src_Rows+48(FP), DI
+	CMPQ  DI, $+16
 	JL    done4
 
 loop3:
-	MOVQ         AX, R8
-	SHLQ         $0x02, R8
-	LEAQ         (BX)(AX*1), R9
-	LEAQ         (R9)(AX*1), R10
+	MOVQ         AX, R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(AX*1), R10
 	LEAQ         (R10)(AX*1), R11
-	VMOVUPS      (BX), X1
-	VINSERTF32X4 $0x01, (BX)(R8*1), Z1, Z1
-	VINSERTF32X4 $0x02, (BX)(R8*2), Z1, Z1
-	LEAQ         (BX)(R8*2), R12
-	VINSERTF32X4 $0x03, (R12)(R8*1), Z1, Z1
-	VMOVUPS      (R9), X2
-	VINSERTF32X4 $0x01, (R9)(R8*1), Z2, Z2
-	VINSERTF32X4 $0x02, (R9)(R8*2), Z2, Z2
-	LEAQ         (R9)(R8*2), R12
-	VINSERTF32X4 $0x03, (R12)(R8*1), Z2, Z2
-	VMOVUPS      (R10), X3
-	VINSERTF32X4 $0x01, (R10)(R8*1), Z3, Z3
-	VINSERTF32X4 $0x02, (R10)(R8*2), Z3, Z3
-	LEAQ         (R10)(R8*2), R9
-	VINSERTF32X4 $0x03, (R9)(R8*1), Z3, Z3
-	VMOVUPS      (R11), X4
-	VINSERTF32X4 $0x01, (R11)(R8*1), Z4, Z4
-	VINSERTF32X4 $0x02, (R11)(R8*2), Z4, Z4
-	LEAQ         (R11)(R8*2), R9
-	VINSERTF32X4 $0x03, (R9)(R8*1), Z4, Z4
+	LEAQ         (R11)(AX*1), R12
+	VMOVUPS      (SI), X1
+	VINSERTF32X4 $0x01, (SI)(R9*1), Z1, Z1
+	VINSERTF32X4 $0x02, (SI)(R9*2), Z1, Z1
+	LEAQ         (SI)(R9*2), R13
+	VINSERTF32X4 $0x03, (R13)(R9*1), Z1, Z1
+	VMOVUPS      (R10), X2
+	VINSERTF32X4 $0x01, (R10)(R9*1), Z2, Z2
+	VINSERTF32X4 $0x02, (R10)(R9*2), Z2, Z2
+	LEAQ         (R10)(R9*2), R13
+	VINSERTF32X4 $0x03, (R13)(R9*1), Z2, Z2
+	VMOVUPS      (R11), X3
+	VINSERTF32X4 $0x01, (R11)(R9*1), Z3, Z3
+	VINSERTF32X4 $0x02, (R11)(R9*2), Z3, Z3
+	LEAQ         (R11)(R9*2), R10
+	VINSERTF32X4 $0x03, (R10)(R9*1), Z3, Z3
+	VMOVUPS      (R12), X4
+	VINSERTF32X4 $0x01, (R12)(R9*1), Z4, Z4
+	VINSERTF32X4 $0x02, (R12)(R9*2), Z4, Z4
+	LEAQ         (R12)(R9*2), R10
+	VINSERTF32X4 $0x03, (R10)(R9*1), Z4, Z4
 	VUNPCKLPS    Z3, Z1, Z0
 	VUNPCKHPS    Z3, Z1, Z1
 	VUNPCKLPS    Z4, Z2, Z3
@@ -59,87 +62,97 @@ loop3:
 	VUNPCKHPS    Z3, Z0, Z0
 	VUNPCKLPS    Z2, Z1, Z3
 	VUNPCKHPS    Z2, Z1, Z1
-	MOVQ         dst_Stride+40(FP), R8
-	SHLQ         $0x02, R8
-	LEAQ         (DI)(R8*1), R9
-	LEAQ         (R9)(R8*1), R10
-	LEAQ         (R10)(R8*1), R8
-	VMOVUPS      Z4, (DI)
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z3, (R10)
-	VMOVUPS      Z1, (R8)
-	MOVQ         AX, R8
-	SHLQ         $0x04, R8
-	LEAQ         (BX)(R8*1), BX
-	ADDQ         $+64, DI
-	ADDQ         $-16, SI
-	CMPQ         SI, $+16
+	MOVQ         dst_Stride+40(FP), R9
+	SHLQ         $0x02, R9
+	LEAQ         (R8)(R9*1), R10
+	LEAQ         (R10)(R9*1), R11
+	LEAQ         (R11)(R9*1), R9
+	VMOVUPS      Z4, (R8)
+	LEAQ         (R8)(CX*1), R12
+	PREFETCHT1   (R12)
+	VMOVUPS      Z0, (R10)
+	LEAQ         (R10)(CX*1), R10
+	PREFETCHT1   (R10)
+	VMOVUPS      Z3, (R11)
+	LEAQ         (R11)(CX*1), R11
+	PREFETCHT1   (R11)
+	VMOVUPS      Z1, (R9)
+	LEAQ         (R9)(CX*1), R9
+	PREFETCHT1   (R9)
+	MOVQ         AX, R9
+	SHLQ         $0x04, R9
+	LEAQ         (SI)(R9*1), SI
+	ADDQ         $+64, R8
+	ADDQ         $-16, DI
+	CMPQ         DI, $+16
 	JGE          loop3
 
 done4:
-	ADDQ $+4, CX
-	ADDQ $-4, DX
-	CMPQ DX, $+4
+	ADDQ $+4, DX
+	ADDQ $-4, BX
+	CMPQ BX, $+4
 	JGE  loop1
 
 done2:
-	CMPQ DX, $+1
+	CMPQ BX, $+1
 	JL   done6
 
 loop5:
-	MOVQ  src_Data_base+64(FP), BX
-	LEAQ  (BX)(CX*4), BX
-	MOVQ  dst_Stride+40(FP), SI
-	IMULQ CX, SI
-	MOVQ  dst_Data_base+16(FP), DI
-	LEAQ  (DI)(SI*4), DI
-	MOVQ  src_Rows+48(FP), SI
-	CMPQ  SI, $+16
+	MOVQ  src_Data_base+64(FP), SI
+	LEAQ  (SI)(DX*4), SI
+	MOVQ  dst_Stride+40(FP), DI
+	IMULQ DX, DI
+	MOVQ  dst_Data_base+16(FP), R8
+	LEAQ  (R8)(DI*4), R8
+	MOVQ  src_Rows+48(FP), DI
+	CMPQ  DI, $+16
 	JL    done8
 
 loop7:
-	MOVQ         AX, R8
-	VMOVSS       (BX), X1
-	VINSERTPS    $0x10, (BX)(R8*1), X1, X1
-	VINSERTPS    $0x20, (BX)(R8*2), X1, X1
-	LEAQ         (BX)(R8*2), R9
-	VINSERTPS    $0x30, (R9)(R8*1), X1, X1
-	VMOVSS       (R9)(R8*2), X0
-	LEAQ         (R9)(R8*2), R9
-	VINSERTPS    $0x10, (R9)(R8*1), X0, X0
-	VINSERTPS    $0x20, (R9)(R8*2), X0, X0
-	LEAQ         (R9)(R8*2), R9
-	VINSERTPS    $0x30, (R9)(R8*1), X0, X0
+	MOVQ         AX, R9
+	VMOVSS       (SI), X1
+	VINSERTPS    $0x10, (SI)(R9*1), X1, X1
+	VINSERTPS    $0x20, (SI)(R9*2), X1, X1
+	LEAQ         (SI)(R9*2), R10
+	VINSERTPS    $0x30, (R10)(R9*1), X1, X1
+	VMOVSS       (R10)(R9*2), X0
+	LEAQ         (R10)(R9*2), R10
+	VINSERTPS    $0x10, (R10)(R9*1), X0, X0
+	VINSERTPS    $0x20, (R10)(R9*2), X0, X0
+	LEAQ         (R10)(R9*2), R10
+	VINSERTPS    $0x30, (R10)(R9*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VMOVSS       (R9)(R8*2), X0
-	LEAQ         (R9)(R8*2), R9
-	VINSERTPS    $0x10, (R9)(R8*1), X0, X0
-	VINSERTPS    $0x20, (R9)(R8*2), X0, X0
-	LEAQ         (R9)(R8*2), R9
-	VINSERTPS    $0x30, (R9)(R8*1), X0, X0
+	VMOVSS       (R10)(R9*2), X0
+	LEAQ         (R10)(R9*2), R10
+	VINSERTPS    $0x10, (R10)(R9*1), X0, X0
+	VINSERTPS    $0x20, (R10)(R9*2), X0, X0
+	LEAQ         (R10)(R9*2), R10
+	VINSERTPS    $0x30, (R10)(R9*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VMOVSS       (R9)(R8*2), X0
-	LEAQ         (R9)(R8*2), R9
-	VINSERTPS    $0x10, (R9)(R8*1), X0, X0
-	VINSERTPS    $0x20, (R9)(R8*2), X0, X0
-	LEAQ         (R9)(R8*2), R9
-	VINSERTPS    $0x30, (R9)(R8*1), X0, X0
+	VMOVSS       (R10)(R9*2), X0
+	LEAQ         (R10)(R9*2), R10
+	VINSERTPS    $0x10, (R10)(R9*1), X0, X0
+	VINSERTPS    $0x20, (R10)(R9*2), X0, X0
+	LEAQ         (R10)(R9*2), R10
+	VINSERTPS    $0x30, (R10)(R9*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
-	MOVQ         dst_Stride+40(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Z1, (DI)
-	MOVQ         AX, R8
-	SHLQ         $0x04, R8
-	LEAQ         (BX)(R8*1), BX
-	ADDQ         $+64, DI
-	ADDQ         $-16, SI
-	CMPQ         SI, $+16
+	MOVQ         dst_Stride+40(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z1, (R8)
+	LEAQ         (R8)(CX*1), R9
+	PREFETCHT1   (R9)
+	MOVQ         AX, R9
+	SHLQ         $0x04, R9
+	LEAQ         (SI)(R9*1), SI
+	ADDQ         $+64, R8
+	ADDQ         $-16, DI
+	CMPQ         DI, $+16
 	JGE          loop7
 
 done8:
-	ADDQ $+1, CX
-	ADDQ $-1, DX
-	CMPQ DX, $+1
+	ADDQ $+1, DX
+	ADDQ $-1, BX
+	CMPQ BX, $+1
 	JGE  loop5
 
 done6:
@@ -147,107 +160,116 @@ done6:
 	RET
 
 // func transpose64(dst Matrix, src Matrix)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·transpose64(SB), NOSPLIT, $0-96
 	MOVQ src_Stride+88(FP), AX
 	SHLQ $0x03, AX
-	MOVQ $+0, CX
-	MOVQ src_Cols+56(FP), DX
-	CMPQ DX, $+2
+	MOVQ dst_Stride+40(FP), CX
+	SHLQ $0x03, CX
+	SHLQ $0x03, CX
+	MOVQ $+0, DX
+	MOVQ src_Cols+56(FP), BX
+	CMPQ BX, $+2
 	JL   done2
 
 loop1:
-	MOVQ  src_Data_base+64(FP), BX
-	LEAQ  (BX)(CX*8), BX
-	MOVQ  dst_Stride+40(FP), SI
-	IMULQ CX, SI
-	MOVQ  dst_Data_base+16(FP), DI
-	LEAQ  (DI)(SI*8), DI
-	MOVQ  src_Rows+48(FP), SI
-	CMPQ  SI, $+8
+	MOVQ  src_Data_base+64(FP), SI
+	LEAQ  (SI)(DX*8), SI
+	MOVQ  dst_Stride+40(FP), DI
+	IMULQ DX, DI
+	MOVQ  dst_Data_base+16(FP), R8
+	LEAQ  (R8)(DI*8), R8
+	MOVQ  src_Rows+48(FP), DI
+	CMPQ  DI, $+8
 	JL    done4
 
 loop3:
-	MOVQ         AX, R8
-	SHLQ         $0x01, R8
-	LEAQ         (BX)(AX*1), R9
-	VMOVUPS      (BX), X1
-	VINSERTF32X4 $0x01, (BX)(R8*1), Z1, Z1
-	VINSERTF32X4 $0x02, (BX)(R8*2), Z1, Z1
-	LEAQ         (BX)(R8*2), R10
-	VINSERTF32X4 $0x03, (R10)(R8*1), Z1, Z1
-	VMOVUPS      (R9), X2
-	VINSERTF32X4 $0x01, (R9)(R8*1), Z2, Z2
-	VINSERTF32X4 $0x02, (R9)(R8*2), Z2, Z2
-	LEAQ         (R9)(R8*2), R10
-	VINSERTF32X4 $0x03, (R10)(R8*1), Z2, Z2
+	MOVQ         AX, R9
+	SHLQ         $0x01, R9
+	LEAQ         (SI)(AX*1), R10
+	VMOVUPS      (SI), X1
+	VINSERTF32X4 $0x01, (SI)(R9*1), Z1, Z1
+	VINSERTF32X4 $0x02, (SI)(R9*2), Z1, Z1
+	LEAQ         (SI)(R9*2), R11
+	VINSERTF32X4 $0x03, (R11)(R9*1), Z1, Z1
+	VMOVUPS      (R10), X2
+	VINSERTF32X4 $0x01, (R10)(R9*1), Z2, Z2
+	VINSERTF32X4 $0x02, (R10)(R9*2), Z2, Z2
+	LEAQ         (R10)(R9*2), R11
+	VINSERTF32X4 $0x03, (R11)(R9*1), Z2, Z2
 	VUNPCKLPD    Z2, Z1, Z0
 	VUNPCKHPD    Z2, Z1, Z1
-	MOVQ         dst_Stride+40(FP), R8
-	SHLQ         $0x03, R8
-	LEAQ         (DI)(R8*1), R8
-	VMOVUPS      Z0, (DI)
-	VMOVUPS      Z1, (R8)
-	MOVQ         AX, R8
-	SHLQ         $0x03, R8
-	LEAQ         (BX)(R8*1), BX
-	ADDQ         $+64, DI
-	ADDQ         $-8, SI
-	CMPQ         SI, $+8
+	MOVQ         dst_Stride+40(FP), R9
+	SHLQ         $0x03, R9
+	LEAQ         (R8)(R9*1), R9
+	VMOVUPS      Z0, (R8)
+	LEAQ         (R8)(CX*1), R10
+	PREFETCHT1   (R10)
+	VMOVUPS      Z1, (R9)
+	LEAQ         (R9)(CX*1), R9
+	PREFETCHT1   (R9)
+	MOVQ         AX, R9
+	SHLQ         $0x03, R9
+	LEAQ         (SI)(R9*1), SI
+	ADDQ         $+64, R8
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
 	JGE          loop3
 
 done4:
-	ADDQ $+2, CX
-	ADDQ $-2, DX
-	CMPQ DX, $+2
+	ADDQ $+2, DX
+	ADDQ $-2, BX
+	CMPQ BX, $+2
 	JGE  loop1
 
 done2:
-	CMPQ DX, $+1
+	CMPQ BX, $+1
 	JL   done6
 
 loop5:
-	MOVQ  src_Data_base+64(FP), BX
-	LEAQ  (BX)(CX*8), BX
-	MOVQ  dst_Stride+40(FP), SI
-	IMULQ CX, SI
-	MOVQ  dst_Data_base+16(FP), DI
-	LEAQ  (DI)(SI*8), DI
-	MOVQ  src_Rows+48(FP), SI
-	CMPQ  SI, $+8
+	MOVQ  src_Data_base+64(FP), SI
+	LEAQ  (SI)(DX*8), SI
+	MOVQ  dst_Stride+40(FP), DI
+	IMULQ DX, DI
+	MOVQ  dst_Data_base+16(FP), R8
+	LEAQ  (R8)(DI*8), R8
+	MOVQ  src_Rows+48(FP), DI
+	CMPQ  DI, $+8
 	JL    done8
 
 loop7:
-	MOVQ         AX, R8
-	VMOVSD       (BX), X1
-	VMOVHPD      (BX)(R8*1), X1, X1
-	VMOVSD       (BX)(R8*2), X0
-	LEAQ         (BX)(R8*2), R9
-	VMOVHPD      (R9)(R8*1), X0, X0
+	MOVQ         AX, R9
+	VMOVSD       (SI), X1
+	VMOVHPD      (SI)(R9*1), X1, X1
+	VMOVSD       (SI)(R9*2), X0
+	LEAQ         (SI)(R9*2), R10
+	VMOVHPD      (R10)(R9*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VMOVSD       (R9)(R8*2), X0
-	LEAQ         (R9)(R8*2), R9
-	VMOVHPD      (R9)(R8*1), X0, X0
+	VMOVSD       (R10)(R9*2), X0
+	LEAQ         (R10)(R9*2), R10
+	VMOVHPD      (R10)(R9*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VMOVSD       (R9)(R8*2), X0
-	LEAQ         (R9)(R8*2), R9
-	VMOVHPD      (R9)(R8*1), X0, X0
+	VMOVSD       (R10)(R9*2), X0
+	LEAQ         (R10)(R9*2), R10
+	VMOVHPD      (R10)(R9*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
-	MOVQ         dst_Stride+40(FP), R8
-	SHLQ         $0x03, R8
-	VMOVUPS      Z1, (DI)
-	MOVQ         AX, R8
-	SHLQ         $0x03, R8
-	LEAQ         (BX)(R8*1), BX
-	ADDQ         $+64, DI
-	ADDQ         $-8, SI
-	CMPQ         SI, $+8
+	MOVQ         dst_Stride+40(FP), R9
+	SHLQ         $0x03, R9
+	VMOVUPS      Z1, (R8)
+	LEAQ         (R8)(CX*1), R9
+	PREFETCHT1   (R9)
+	MOVQ         AX, R9
+	SHLQ         $0x03, R9
+	LEAQ         (SI)(R9*1), SI
+	ADDQ         $+64, R8
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
 	JGE          loop7
 
 done8:
-	ADDQ $+1, CX
-	ADDQ $-1, DX
-	CMPQ DX, $+1
+	ADDQ $+1, DX
+	ADDQ $-1, BX
+	CMPQ BX, $+1
 	JGE  loop5
 
 done6:

@@ -14,118 +14,120 @@ TEXT ·dotRow32(SB), NOSPLIT, $0-160
 
 loop1:
 	MOVD $0, R2
-	MOVD tile_Rows+0(FP), R3
-	ADD $0, R3, R3
-	CMP $1, R3
+	MOVD tile_Data_base+16(FP), R3
+	ADD R0<<2, R3, R3
+	MOVD depth+96(FP), R4
+	ADD $16, R0, R5
+	MUL R5, R4, R4
+	MOVD b_base+72(FP), R5
+	ADD R4<<2, R5, R5
+	MOVD tile_Rows+0(FP), R4
+	ADD $0, R4, R4
+	CMP $1, R4
 	BLT done4
 
 loop3:
-	AND $0, R2, R4
-	SUB R4, R2, R5
+	AND $0, R2, R5
+	SUB R5, R2, R6
+	MOVD depth+96(FP), R7
+	MUL R7, R6, R6
+	ADD R5<<0, R6, R6
+	MOVD a_base+48(FP), R5
+	ADD R6<<2, R5, R5
 	MOVD depth+96(FP), R6
-	MUL R6, R5, R5
-	ADD R4<<0, R5, R5
-	MOVD a_base+48(FP), R4
-	ADD R5<<2, R4, R4
-	MOVD depth+96(FP), R5
-	LSL $4, R5, R5
-	MOVD depth+96(FP), R5
-	MUL R0, R5, R5
-	MOVD b_base+72(FP), R6
-	ADD R5<<2, R6, R6
-	MOVD depth+96(FP), R5
-	LSL $4, R5, R5
-	ADD R5<<0, R6, R7
-	ADD R5<<0, R7, R8
-	ADD R5<<0, R8, R5
-	MOVD depth+96(FP), R9
+	LSL $4, R6, R6
+	MOVD depth+96(FP), R6
+	MUL R0, R6, R6
+	MOVD b_base+72(FP), R7
+	ADD R6<<2, R7, R7
+	MOVD depth+96(FP), R6
+	LSL $4, R6, R6
+	ADD R6<<0, R7, R8
+	ADD R6<<0, R8, R9
+	ADD R6<<0, R9, R6
+	MOVD depth+96(FP), R10
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	CMP $4, R9
+	CMP $4, R10
 	BLT done6
 
 loop5:
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R7), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R5), F7
-	VLD1R (R4), [V8.S4]
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F6
+	FMOVQ 0(R6), F7
+	VLD1R (R5), [V8.S4]
 	VFMLA V8.S4, V4.S4, V0.S4
 	VFMLA V8.S4, V5.S4, V1.S4
 	VFMLA V8.S4, V6.S4, V2.S4
 	VFMLA V8.S4, V7.S4, V3.S4
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 16(R8), F6
-	FMOVQ 16(R5), F7
-	ADD $4, R4, R20
+	FMOVQ 16(R7), F4
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F6
+	FMOVQ 16(R6), F7
+	ADD $4, R5, R20
 	VLD1R (R20), [V8.S4]
 	VFMLA V8.S4, V4.S4, V0.S4
 	VFMLA V8.S4, V5.S4, V1.S4
 	VFMLA V8.S4, V6.S4, V2.S4
 	VFMLA V8.S4, V7.S4, V3.S4
-	FMOVQ 32(R6), F4
-	FMOVQ 32(R7), F5
-	FMOVQ 32(R8), F6
-	FMOVQ 32(R5), F7
-	ADD $8, R4, R20
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F6
+	FMOVQ 32(R6), F7
+	ADD $8, R5, R20
 	VLD1R (R20), [V8.S4]
 	VFMLA V8.S4, V4.S4, V0.S4
 	VFMLA V8.S4, V5.S4, V1.S4
 	VFMLA V8.S4, V6.S4, V2.S4
 	VFMLA V8.S4, V7.S4, V3.S4
-	FMOVQ 48(R6), F4
-	FMOVQ 48(R7), F5
-	FMOVQ 48(R8), F6
-	FMOVQ 48(R5), F7
-	ADD $12, R4, R20
+	FMOVQ 48(R7), F4
+	FMOVQ 48(R8), F5
+	FMOVQ 48(R9), F6
+	FMOVQ 48(R6), F7
+	ADD $12, R5, R20
 	VLD1R (R20), [V8.S4]
 	VFMLA V8.S4, V4.S4, V0.S4
 	VFMLA V8.S4, V5.S4, V1.S4
 	VFMLA V8.S4, V6.S4, V2.S4
 	VFMLA V8.S4, V7.S4, V3.S4
-	ADD $16, R4, R4
-	ADD $64, R6, R6
+	ADD $16, R5, R5
 	ADD $64, R7, R7
 	ADD $64, R8, R8
-	ADD $64, R5, R5
-	ADD $-4, R9, R9
-	CMP $4, R9
+	ADD $64, R9, R9
+	ADD $64, R6, R6
+	ADD $-4, R10, R10
+	CMP $4, R10
 	BGE loop5
 
 done6:
-	CMP $1, R9
+	CMP $1, R10
 	BLT done8
 
 loop7:
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R7), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R5), F7
-	VLD1R (R4), [V8.S4]
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F6
+	FMOVQ 0(R6), F7
+	VLD1R (R5), [V8.S4]
 	VFMLA V8.S4, V4.S4, V0.S4
 	VFMLA V8.S4, V5.S4, V1.S4
 	VFMLA V8.S4, V6.S4, V2.S4
 	VFMLA V8.S4, V7.S4, V3.S4
-	ADD $4, R4, R4
-	ADD $16, R6, R6
+	ADD $4, R5, R5
 	ADD $16, R7, R7
 	ADD $16, R8, R8
-	ADD $16, R5, R5
-	ADD $-1, R9, R9
-	CMP $1, R9
+	ADD $16, R9, R9
+	ADD $16, R6, R6
+	ADD $-1, R10, R10
+	CMP $1, R10
 	BGE loop7
 
 done8:
-	MOVD tile_Stride+40(FP), R4
-	MUL R2, R4, R4
-	MOVD tile_Data_base+16(FP), R5
-	ADD R4<<2, R5, R5
-	ADD R0<<2, R5, R5
-	MOVD tile_Stride+40(FP), R4
-	LSL $2, R4, R4
+	MOVD tile_Stride+40(FP), R5
+	LSL $2, R5, R5
 	FMOVS scale+104(FP), F4
 	VDUP V4.S[0], V4.S4
 	MOVD rowBias_len+120(FP), R6
@@ -139,41 +141,41 @@ done8:
 	FMOVQ 0(R7), F6
 	WORD $0x4e26d4a6 // FADD V6.4S, V5.4S, V6.4S
 	VFMLA V4.S4, V0.S4, V6.S4
-	FMOVQ F6, 0(R5)
+	FMOVQ F6, 0(R3)
 	FMOVQ 16(R7), F6
 	WORD $0x4e26d4a6 // FADD V6.4S, V5.4S, V6.4S
 	VFMLA V4.S4, V1.S4, V6.S4
-	FMOVQ F6, 16(R5)
+	FMOVQ F6, 16(R3)
 	FMOVQ 32(R7), F6
 	WORD $0x4e26d4a6 // FADD V6.4S, V5.4S, V6.4S
 	VFMLA V4.S4, V2.S4, V6.S4
-	FMOVQ F6, 32(R5)
+	FMOVQ F6, 32(R3)
 	FMOVQ 48(R7), F6
 	WORD $0x4e26d4a5 // FADD V5.4S, V5.4S, V6.4S
 	VFMLA V4.S4, V3.S4, V5.S4
-	FMOVQ F5, 48(R5)
-	ADD R4<<0, R5, R5
+	FMOVQ F5, 48(R3)
+	ADD R5<<0, R3, R3
 	B join9
 
 skip10:
-	FMOVQ 0(R5), F5
+	FMOVQ 0(R3), F5
 	VFMLA V4.S4, V0.S4, V5.S4
-	FMOVQ F5, 0(R5)
-	FMOVQ 16(R5), F0
+	FMOVQ F5, 0(R3)
+	FMOVQ 16(R3), F0
 	VFMLA V4.S4, V1.S4, V0.S4
-	FMOVQ F0, 16(R5)
-	FMOVQ 32(R5), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R3), F0
 	VFMLA V4.S4, V2.S4, V0.S4
-	FMOVQ F0, 32(R5)
-	FMOVQ 48(R5), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R3), F0
 	VFMLA V4.S4, V3.S4, V0.S4
-	FMOVQ F0, 48(R5)
-	ADD R4<<0, R5, R5
+	FMOVQ F0, 48(R3)
+	ADD R5<<0, R3, R3
 
 join9:
 	ADD $1, R2, R2
-	ADD $-1, R3, R3
-	CMP $1, R3
+	ADD $-1, R4, R4
+	CMP $1, R4
 	BGE loop3
 
 done4:
@@ -188,50 +190,52 @@ done2:
 
 loop11:
 	MOVD $0, R2
-	MOVD tile_Rows+0(FP), R3
-	ADD $0, R3, R3
-	CMP $1, R3
+	MOVD tile_Data_base+16(FP), R3
+	ADD R0<<2, R3, R3
+	MOVD depth+96(FP), R4
+	ADD $4, R0, R5
+	MUL R5, R4, R4
+	MOVD b_base+72(FP), R5
+	ADD R4<<2, R5, R5
+	MOVD tile_Rows+0(FP), R4
+	ADD $0, R4, R4
+	CMP $1, R4
 	BLT done14
 
 loop13:
-	AND $0, R2, R4
-	SUB R4, R2, R5
+	AND $0, R2, R5
+	SUB R5, R2, R6
+	MOVD depth+96(FP), R7
+	MUL R7, R6, R6
+	ADD R5<<0, R6, R6
+	MOVD a_base+48(FP), R5
+	ADD R6<<2, R5, R5
 	MOVD depth+96(FP), R6
-	MUL R6, R5, R5
-	ADD R4<<0, R5, R5
-	MOVD a_base+48(FP), R4
-	ADD R5<<2, R4, R4
-	MOVD depth+96(FP), R5
-	LSL $4, R5, R5
-	MOVD depth+96(FP), R5
-	MUL R0, R5, R5
-	MOVD b_base+72(FP), R6
-	ADD R5<<2, R6, R6
-	MOVD depth+96(FP), R5
-	LSL $4, R5, R5
-	MOVD depth+96(FP), R5
+	LSL $4, R6, R6
+	MOVD depth+96(FP), R6
+	MUL R0, R6, R6
+	MOVD b_base+72(FP), R7
+	ADD R6<<2, R7, R7
+	MOVD depth+96(FP), R6
+	LSL $4, R6, R6
+	MOVD depth+96(FP), R6
 	VMOVI $0, V0.B16
-	CMP $1, R5
+	CMP $1, R6
 	BLT done16
 
 loop15:
-	FMOVQ 0(R6), F1
-	VLD1R (R4), [V2.S4]
+	FMOVQ 0(R7), F1
+	VLD1R (R5), [V2.S4]
 	VFMLA V2.S4, V1.S4, V0.S4
-	ADD $4, R4, R4
-	ADD $16, R6, R6
-	ADD $-1, R5, R5
-	CMP $1, R5
+	ADD $4, R5, R5
+	ADD $16, R7, R7
+	ADD $-1, R6, R6
+	CMP $1, R6
 	BGE loop15
 
 done16:
-	MOVD tile_Stride+40(FP), R4
-	MUL R2, R4, R4
-	MOVD tile_Data_base+16(FP), R5
-	ADD R4<<2, R5, R5
-	ADD R0<<2, R5, R5
-	MOVD tile_Stride+40(FP), R4
-	LSL $2, R4, R4
+	MOVD tile_Stride+40(FP), R5
+	LSL $2, R5, R5
 	FMOVS scale+104(FP), F1
 	VDUP V1.S[0], V1.S4
 	MOVD rowBias_len+120(FP), R6
@@ -245,20 +249,20 @@ done16:
 	FMOVQ 0(R7), F3
 	WORD $0x4e23d442 // FADD V2.4S, V2.4S, V3.4S
 	VFMLA V1.S4, V0.S4, V2.S4
-	FMOVQ F2, 0(R5)
-	ADD R4<<0, R5, R5
+	FMOVQ F2, 0(R3)
+	ADD R5<<0, R3, R3
 	B join17
 
 skip18:
-	FMOVQ 0(R5), F2
+	FMOVQ 0(R3), F2
 	VFMLA V1.S4, V0.S4, V2.S4
-	FMOVQ F2, 0(R5)
-	ADD R4<<0, R5, R5
+	FMOVQ F2, 0(R3)
+	ADD R5<<0, R3, R3
 
 join17:
 	ADD $1, R2, R2
-	ADD $-1, R3, R3
-	CMP $1, R3
+	ADD $-1, R4, R4
+	CMP $1, R4
 	BGE loop13
 
 done14:
@@ -280,118 +284,120 @@ TEXT ·dotRow64(SB), NOSPLIT, $0-160
 
 loop1:
 	MOVD $0, R2
-	MOVD tile_Rows+0(FP), R3
-	ADD $0, R3, R3
-	CMP $1, R3
+	MOVD tile_Data_base+16(FP), R3
+	ADD R0<<3, R3, R3
+	MOVD depth+96(FP), R4
+	ADD $8, R0, R5
+	MUL R5, R4, R4
+	MOVD b_base+72(FP), R5
+	ADD R4<<3, R5, R5
+	MOVD tile_Rows+0(FP), R4
+	ADD $0, R4, R4
+	CMP $1, R4
 	BLT done4
 
 loop3:
-	AND $0, R2, R4
-	SUB R4, R2, R5
+	AND $0, R2, R5
+	SUB R5, R2, R6
+	MOVD depth+96(FP), R7
+	MUL R7, R6, R6
+	ADD R5<<0, R6, R6
+	MOVD a_base+48(FP), R5
+	ADD R6<<3, R5, R5
 	MOVD depth+96(FP), R6
-	MUL R6, R5, R5
-	ADD R4<<0, R5, R5
-	MOVD a_base+48(FP), R4
-	ADD R5<<3, R4, R4
-	MOVD depth+96(FP), R5
-	LSL $4, R5, R5
-	MOVD depth+96(FP), R5
-	MUL R0, R5, R5
-	MOVD b_base+72(FP), R6
-	ADD R5<<3, R6, R6
-	MOVD depth+96(FP), R5
-	LSL $4, R5, R5
-	ADD R5<<0, R6, R7
-	ADD R5<<0, R7, R8
-	ADD R5<<0, R8, R5
-	MOVD depth+96(FP), R9
+	LSL $4, R6, R6
+	MOVD depth+96(FP), R6
+	MUL R0, R6, R6
+	MOVD b_base+72(FP), R7
+	ADD R6<<3, R7, R7
+	MOVD depth+96(FP), R6
+	LSL $4, R6, R6
+	ADD R6<<0, R7, R8
+	ADD R6<<0, R8, R9
+	ADD R6<<0, R9, R6
+	MOVD depth+96(FP), R10
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	CMP $4, R9
+	CMP $4, R10
 	BLT done6
 
 loop5:
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R7), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R5), F7
-	VLD1R (R4), [V8.D2]
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F6
+	FMOVQ 0(R6), F7
+	VLD1R (R5), [V8.D2]
 	VFMLA V8.D2, V4.D2, V0.D2
 	VFMLA V8.D2, V5.D2, V1.D2
 	VFMLA V8.D2, V6.D2, V2.D2
 	VFMLA V8.D2, V7.D2, V3.D2
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 16(R8), F6
-	FMOVQ 16(R5), F7
-	ADD $8, R4, R20
+	FMOVQ 16(R7), F4
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F6
+	FMOVQ 16(R6), F7
+	ADD $8, R5, R20
 	VLD1R (R20), [V8.D2]
 	VFMLA V8.D2, V4.D2, V0.D2
 	VFMLA V8.D2, V5.D2, V1.D2
 	VFMLA V8.D2, V6.D2, V2.D2
 	VFMLA V8.D2, V7.D2, V3.D2
-	FMOVQ 32(R6), F4
-	FMOVQ 32(R7), F5
-	FMOVQ 32(R8), F6
-	FMOVQ 32(R5), F7
-	ADD $16, R4, R20
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F6
+	FMOVQ 32(R6), F7
+	ADD $16, R5, R20
 	VLD1R (R20), [V8.D2]
 	VFMLA V8.D2, V4.D2, V0.D2
 	VFMLA V8.D2, V5.D2, V1.D2
 	VFMLA V8.D2, V6.D2, V2.D2
 	VFMLA V8.D2, V7.D2, V3.D2
-	FMOVQ 48(R6), F4
-	FMOVQ 48(R7), F5
-	FMOVQ 48(R8), F6
-	FMOVQ 48(R5), F7
-	ADD $24, R4, R20
+	FMOVQ 48(R7), F4
+	FMOVQ 48(R8), F5
+	FMOVQ 48(R9), F6
+	FMOVQ 48(R6), F7
+	ADD $24, R5, R20
 	VLD1R (R20), [V8.D2]
 	VFMLA V8.D2, V4.D2, V0.D2
 	VFMLA V8.D2, V5.D2, V1.D2
 	VFMLA V8.D2, V6.D2, V2.D2
 	VFMLA V8.D2, V7.D2, V3.D2
-	ADD $32, R4, R4
-	ADD $64, R6, R6
+	ADD $32, R5, R5
 	ADD $64, R7, R7
 	ADD $64, R8, R8
-	ADD $64, R5, R5
-	ADD $-4, R9, R9
-	CMP $4, R9
+	ADD $64, R9, R9
+	ADD $64, R6, R6
+	ADD $-4, R10, R10
+	CMP $4, R10
 	BGE loop5
 
 done6:
-	CMP $1, R9
+	CMP $1, R10
 	BLT done8
 
 loop7:
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R7), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R5), F7
-	VLD1R (R4), [V8.D2]
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F6
+	FMOVQ 0(R6), F7
+	VLD1R (R5), [V8.D2]
 	VFMLA V8.D2, V4.D2, V0.D2
 	VFMLA V8.D2, V5.D2, V1.D2
 	VFMLA V8.D2, V6.D2, V2.D2
 	VFMLA V8.D2, V7.D2, V3.D2
-	ADD $8, R4, R4
-	ADD $16, R6, R6
+	ADD $8, R5, R5
 	ADD $16, R7, R7
 	ADD $16, R8, R8
-	ADD $16, R5, R5
-	ADD $-1, R9, R9
-	CMP $1, R9
+	ADD $16, R9, R9
+	ADD $16, R6, R6
+	ADD $-1, R10, R10
+	CMP $1, R10
 	BGE loop7
 
 done8:
-	MOVD tile_Stride+40(FP), R4
-	MUL R2, R4, R4
-	MOVD tile_Data_base+16(FP), R5
-	ADD R4<<3, R5, R5
-	ADD R0<<3, R5, R5
-	MOVD tile_Stride+40(FP), R4
-	LSL $3, R4, R4
+	MOVD tile_Stride+40(FP), R5
+	LSL $3, R5, R5
 	FMOVD scale+104(FP), F4
 	VDUP V4.D[0], V4.D2
 	MOVD rowBias_len+120(FP), R6
@@ -405,41 +411,41 @@ done8:
 	FMOVQ 0(R7), F6
 	WORD $0x4e66d4a6 // FADD V6.2D, V5.2D, V6.2D
 	VFMLA V4.D2, V0.D2, V6.D2
-	FMOVQ F6, 0(R5)
+	FMOVQ F6, 0(R3)
 	FMOVQ 16(R7), F6
 	WORD $0x4e66d4a6 // FADD V6.2D, V5.2D, V6.2D
 	VFMLA V4.D2, V1.D2, V6.D2
-	FMOVQ F6, 16(R5)
+	FMOVQ F6, 16(R3)
 	FMOVQ 32(R7), F6
 	WORD $0x4e66d4a6 // FADD V6.2D, V5.2D, V6.2D
 	VFMLA V4.D2, V2.D2, V6.D2
-	FMOVQ F6, 32(R5)
+	FMOVQ F6, 32(R3)
 	FMOVQ 48(R7), F6
 	WORD $0x4e66d4a5 // FADD V5.2D, V5.2D, V6.2D
 	VFMLA V4.D2, V3.D2, V5.D2
-	FMOVQ F5, 48(R5)
-	ADD R4<<0, R5, R5
+	FMOVQ F5, 48(R3)
+	ADD R5<<0, R3, R3
 	B join9
 
 skip10:
-	FMOVQ 0(R5), F5
+	FMOVQ 0(R3), F5
 	VFMLA V4.D2, V0.D2, V5.D2
-	FMOVQ F5, 0(R5)
-	FMOVQ 16(R5), F0
+	FMOVQ F5, 0(R3)
+	FMOVQ 16(R3), F0
 	VFMLA V4.D2, V1.D2, V0.D2
-	FMOVQ F0, 16(R5)
-	FMOVQ 32(R5), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R3), F0
 	VFMLA V4.D2, V2.D2, V0.D2
-	FMOVQ F0, 32(R5)
-	FMOVQ 48(R5), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R3), F0
 	VFMLA V4.D2, V3.D2, V0.D2
-	FMOVQ F0, 48(R5)
-	ADD R4<<0, R5, R5
+	FMOVQ F0, 48(R3)
+	ADD R5<<0, R3, R3
 
 join9:
 	ADD $1, R2, R2
-	ADD $-1, R3, R3
-	CMP $1, R3
+	ADD $-1, R4, R4
+	CMP $1, R4
 	BGE loop3
 
 done4:
@@ -454,50 +460,52 @@ done2:
 
 loop11:
 	MOVD $0, R2
-	MOVD tile_Rows+0(FP), R3
-	ADD $0, R3, R3
-	CMP $1, R3
+	MOVD tile_Data_base+16(FP), R3
+	ADD R0<<3, R3, R3
+	MOVD depth+96(FP), R4
+	ADD $2, R0, R5
+	MUL R5, R4, R4
+	MOVD b_base+72(FP), R5
+	ADD R4<<3, R5, R5
+	MOVD tile_Rows+0(FP), R4
+	ADD $0, R4, R4
+	CMP $1, R4
 	BLT done14
 
 loop13:
-	AND $0, R2, R4
-	SUB R4, R2, R5
+	AND $0, R2, R5
+	SUB R5, R2, R6
+	MOVD depth+96(FP), R7
+	MUL R7, R6, R6
+	ADD R5<<0, R6, R6
+	MOVD a_base+48(FP), R5
+	ADD R6<<3, R5, R5
 	MOVD depth+96(FP), R6
-	MUL R6, R5, R5
-	ADD R4<<0, R5, R5
-	MOVD a_base+48(FP), R4
-	ADD R5<<3, R4, R4
-	MOVD depth+96(FP), R5
-	LSL $4, R5, R5
-	MOVD depth+96(FP), R5
-	MUL R0, R5, R5
-	MOVD b_base+72(FP), R6
-	ADD R5<<3, R6, R6
-	MOVD depth+96(FP), R5
-	LSL $4, R5, R5
-	MOVD depth+96(FP), R5
+	LSL $4, R6, R6
+	MOVD depth+96(FP), R6
+	MUL R0, R6, R6
+	MOVD b_base+72(FP), R7
+	ADD R6<<3, R7, R7
+	MOVD depth+96(FP), R6
+	LSL $4, R6, R6
+	MOVD depth+96(FP), R6
 	VMOVI $0, V0.B16
-	CMP $1, R5
+	CMP $1, R6
 	BLT done16
 
 loop15:
-	FMOVQ 0(R6), F1
-	VLD1R (R4), [V2.D2]
+	FMOVQ 0(R7), F1
+	VLD1R (R5), [V2.D2]
 	VFMLA V2.D2, V1.D2, V0.D2
-	ADD $8, R4, R4
-	ADD $16, R6, R6
-	ADD $-1, R5, R5
-	CMP $1, R5
+	ADD $8, R5, R5
+	ADD $16, R7, R7
+	ADD $-1, R6, R6
+	CMP $1, R6
 	BGE loop15
 
 done16:
-	MOVD tile_Stride+40(FP), R4
-	MUL R2, R4, R4
-	MOVD tile_Data_base+16(FP), R5
-	ADD R4<<3, R5, R5
-	ADD R0<<3, R5, R5
-	MOVD tile_Stride+40(FP), R4
-	LSL $3, R4, R4
+	MOVD tile_Stride+40(FP), R5
+	LSL $3, R5, R5
 	FMOVD scale+104(FP), F1
 	VDUP V1.D[0], V1.D2
 	MOVD rowBias_len+120(FP), R6
@@ -511,20 +519,20 @@ done16:
 	FMOVQ 0(R7), F3
 	WORD $0x4e63d442 // FADD V2.2D, V2.2D, V3.2D
 	VFMLA V1.D2, V0.D2, V2.D2
-	FMOVQ F2, 0(R5)
-	ADD R4<<0, R5, R5
+	FMOVQ F2, 0(R3)
+	ADD R5<<0, R3, R3
 	B join17
 
 skip18:
-	FMOVQ 0(R5), F2
+	FMOVQ 0(R3), F2
 	VFMLA V1.D2, V0.D2, V2.D2
-	FMOVQ F2, 0(R5)
-	ADD R4<<0, R5, R5
+	FMOVQ F2, 0(R3)
+	ADD R5<<0, R3, R3
 
 join17:
 	ADD $1, R2, R2
-	ADD $-1, R3, R3
-	CMP $1, R3
+	ADD $-1, R4, R4
+	CMP $1, R4
 	BGE loop13
 
 done14:

@@ -7,31 +7,34 @@
 TEXT ·transpose32(SB), NOSPLIT, $0-96
 	MOVD src_Stride+88(FP), R0
 	LSL $2, R0, R0
-	MOVD $0, R1
-	MOVD src_Cols+56(FP), R2
-	CMP $4, R2
+	MOVD dst_Stride+40(FP), R1
+	LSL $2, R1, R1
+	LSL $3, R1, R1
+	MOVD $0, R2
+	MOVD src_Cols+56(FP), R3
+	CMP $4, R3
 	BLT done2
 
 loop1:
-	MOVD src_Data_base+64(FP), R3
-	ADD R1<<2, R3, R3
-	MOVD dst_Stride+40(FP), R4
-	MUL R1, R4, R4
-	MOVD dst_Data_base+16(FP), R5
-	ADD R4<<2, R5, R5
-	MOVD src_Rows+48(FP), R4
-	CMP $4, R4
+	MOVD src_Data_base+64(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD dst_Stride+40(FP), R5
+	MUL R2, R5, R5
+	MOVD dst_Data_base+16(FP), R6
+	ADD R5<<2, R6, R6
+	MOVD src_Rows+48(FP), R5
+	CMP $4, R5
 	BLT done4
 
 loop3:
-	LSL $2, R0, R6
-	ADD R0<<0, R3, R7
-	ADD R0<<0, R7, R8
+	LSL $2, R0, R7
+	ADD R0<<0, R4, R8
 	ADD R0<<0, R8, R9
-	FMOVQ (R3), F1
-	FMOVQ (R7), F2
-	FMOVQ (R8), F3
-	FMOVQ (R9), F4
+	ADD R0<<0, R9, R10
+	FMOVQ (R4), F1
+	FMOVQ (R8), F2
+	FMOVQ (R9), F3
+	FMOVQ (R10), F4
 	VZIP1 V3.S4, V1.S4, V0.S4
 	VZIP2 V3.S4, V1.S4, V1.S4
 	VZIP1 V4.S4, V2.S4, V3.S4
@@ -40,64 +43,74 @@ loop3:
 	VZIP2 V3.S4, V0.S4, V0.S4
 	VZIP1 V2.S4, V1.S4, V3.S4
 	VZIP2 V2.S4, V1.S4, V1.S4
-	MOVD dst_Stride+40(FP), R6
-	LSL $2, R6, R6
-	ADD R6<<0, R5, R7
-	ADD R6<<0, R7, R8
-	ADD R6<<0, R8, R6
-	FMOVQ F4, 0(R5)
-	FMOVQ F0, 0(R7)
-	FMOVQ F3, 0(R8)
-	FMOVQ F1, 0(R6)
-	LSL $2, R0, R6
-	ADD R6<<0, R3, R3
-	ADD $16, R5, R5
-	ADD $-4, R4, R4
-	CMP $4, R4
+	MOVD dst_Stride+40(FP), R7
+	LSL $2, R7, R7
+	ADD R7<<0, R6, R8
+	ADD R7<<0, R8, R9
+	ADD R7<<0, R9, R7
+	FMOVQ F4, 0(R6)
+	ADD R1<<0, R6, R10
+	PRFM 0(R10), PLDL2KEEP
+	FMOVQ F0, 0(R8)
+	ADD R1<<0, R8, R8
+	PRFM 0(R8), PLDL2KEEP
+	FMOVQ F3, 0(R9)
+	ADD R1<<0, R9, R9
+	PRFM 0(R9), PLDL2KEEP
+	FMOVQ F1, 0(R7)
+	ADD R1<<0, R7, R7
+	PRFM 0(R7), PLDL2KEEP
+	LSL $2, R0, R7
+	ADD R7<<0, R4, R4
+	ADD $16, R6, R6
+	ADD $-4, R5, R5
+	CMP $4, R5
 	BGE loop3
 
 done4:
-	ADD $4, R1, R1
-	ADD $-4, R2, R2
-	CMP $4, R2
+	ADD $4, R2, R2
+	ADD $-4, R3, R3
+	CMP $4, R3
 	BGE loop1
 
 done2:
-	CMP $1, R2
+	CMP $1, R3
 	BLT done6
 
 loop5:
-	MOVD src_Data_base+64(FP), R3
-	ADD R1<<2, R3, R3
-	MOVD dst_Stride+40(FP), R4
-	MUL R1, R4, R4
-	MOVD dst_Data_base+16(FP), R5
-	ADD R4<<2, R5, R5
-	MOVD src_Rows+48(FP), R4
-	CMP $4, R4
+	MOVD src_Data_base+64(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD dst_Stride+40(FP), R5
+	MUL R2, R5, R5
+	MOVD dst_Data_base+16(FP), R6
+	ADD R5<<2, R6, R6
+	MOVD src_Rows+48(FP), R5
+	CMP $4, R5
 	BLT done8
 
 loop7:
-	LSL $0, R0, R6
-	FMOVS (R3), F1
-	ADD R6, R3, R20
-	VLD1.P (R20)(R6), V1.S[1]
-	VLD1.P (R20)(R6), V1.S[2]
-	VLD1.P (R20)(R6), V1.S[3]
-	MOVD dst_Stride+40(FP), R6
-	LSL $2, R6, R6
-	FMOVQ F1, 0(R5)
-	LSL $2, R0, R6
-	ADD R6<<0, R3, R3
-	ADD $16, R5, R5
-	ADD $-4, R4, R4
-	CMP $4, R4
+	LSL $0, R0, R7
+	FMOVS (R4), F1
+	ADD R7, R4, R20
+	VLD1.P (R20)(R7), V1.S[1]
+	VLD1.P (R20)(R7), V1.S[2]
+	VLD1.P (R20)(R7), V1.S[3]
+	MOVD dst_Stride+40(FP), R7
+	LSL $2, R7, R7
+	FMOVQ F1, 0(R6)
+	ADD R1<<0, R6, R7
+	PRFM 0(R7), PLDL2KEEP
+	LSL $2, R0, R7
+	ADD R7<<0, R4, R4
+	ADD $16, R6, R6
+	ADD $-4, R5, R5
+	CMP $4, R5
 	BGE loop7
 
 done8:
-	ADD $1, R1, R1
-	ADD $-1, R2, R2
-	CMP $1, R2
+	ADD $1, R2, R2
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop5
 
 done6:
@@ -106,81 +119,90 @@ done6:
 TEXT ·transpose64(SB), NOSPLIT, $0-96
 	MOVD src_Stride+88(FP), R0
 	LSL $3, R0, R0
-	MOVD $0, R1
-	MOVD src_Cols+56(FP), R2
-	CMP $2, R2
+	MOVD dst_Stride+40(FP), R1
+	LSL $3, R1, R1
+	LSL $3, R1, R1
+	MOVD $0, R2
+	MOVD src_Cols+56(FP), R3
+	CMP $2, R3
 	BLT done2
 
 loop1:
-	MOVD src_Data_base+64(FP), R3
-	ADD R1<<3, R3, R3
-	MOVD dst_Stride+40(FP), R4
-	MUL R1, R4, R4
-	MOVD dst_Data_base+16(FP), R5
-	ADD R4<<3, R5, R5
-	MOVD src_Rows+48(FP), R4
-	CMP $2, R4
+	MOVD src_Data_base+64(FP), R4
+	ADD R2<<3, R4, R4
+	MOVD dst_Stride+40(FP), R5
+	MUL R2, R5, R5
+	MOVD dst_Data_base+16(FP), R6
+	ADD R5<<3, R6, R6
+	MOVD src_Rows+48(FP), R5
+	CMP $2, R5
 	BLT done4
 
 loop3:
-	LSL $1, R0, R6
-	ADD R0<<0, R3, R7
-	FMOVQ (R3), F1
-	FMOVQ (R7), F2
+	LSL $1, R0, R7
+	ADD R0<<0, R4, R8
+	FMOVQ (R4), F1
+	FMOVQ (R8), F2
 	VZIP1 V2.D2, V1.D2, V0.D2
 	VZIP2 V2.D2, V1.D2, V1.D2
-	MOVD dst_Stride+40(FP), R6
-	LSL $3, R6, R6
-	ADD R6<<0, R5, R6
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 0(R6)
-	LSL $1, R0, R6
-	ADD R6<<0, R3, R3
-	ADD $16, R5, R5
-	ADD $-2, R4, R4
-	CMP $2, R4
+	MOVD dst_Stride+40(FP), R7
+	LSL $3, R7, R7
+	ADD R7<<0, R6, R7
+	FMOVQ F0, 0(R6)
+	ADD R1<<0, R6, R8
+	PRFM 0(R8), PLDL2KEEP
+	FMOVQ F1, 0(R7)
+	ADD R1<<0, R7, R7
+	PRFM 0(R7), PLDL2KEEP
+	LSL $1, R0, R7
+	ADD R7<<0, R4, R4
+	ADD $16, R6, R6
+	ADD $-2, R5, R5
+	CMP $2, R5
 	BGE loop3
 
 done4:
-	ADD $2, R1, R1
-	ADD $-2, R2, R2
-	CMP $2, R2
+	ADD $2, R2, R2
+	ADD $-2, R3, R3
+	CMP $2, R3
 	BGE loop1
 
 done2:
-	CMP $1, R2
+	CMP $1, R3
 	BLT done6
 
 loop5:
-	MOVD src_Data_base+64(FP), R3
-	ADD R1<<3, R3, R3
-	MOVD dst_Stride+40(FP), R4
-	MUL R1, R4, R4
-	MOVD dst_Data_base+16(FP), R5
-	ADD R4<<3, R5, R5
-	MOVD src_Rows+48(FP), R4
-	CMP $2, R4
+	MOVD src_Data_base+64(FP), R4
+	ADD R2<<3, R4, R4
+	MOVD dst_Stride+40(FP), R5
+	MUL R2, R5, R5
+	MOVD dst_Data_base+16(FP), R6
+	ADD R5<<3, R6, R6
+	MOVD src_Rows+48(FP), R5
+	CMP $2, R5
 	BLT done8
 
 loop7:
-	LSL $0, R0, R6
-	FMOVD (R3), F1
-	ADD R6, R3, R20
-	VLD1.P (R20)(R6), V1.D[1]
-	MOVD dst_Stride+40(FP), R6
-	LSL $3, R6, R6
-	FMOVQ F1, 0(R5)
-	LSL $1, R0, R6
-	ADD R6<<0, R3, R3
-	ADD $16, R5, R5
-	ADD $-2, R4, R4
-	CMP $2, R4
+	LSL $0, R0, R7
+	FMOVD (R4), F1
+	ADD R7, R4, R20
+	VLD1.P (R20)(R7), V1.D[1]
+	MOVD dst_Stride+40(FP), R7
+	LSL $3, R7, R7
+	FMOVQ F1, 0(R6)
+	ADD R1<<0, R6, R7
+	PRFM 0(R7), PLDL2KEEP
+	LSL $1, R0, R7
+	ADD R7<<0, R4, R4
+	ADD $16, R6, R6
+	ADD $-2, R5, R5
+	CMP $2, R5
 	BGE loop7
 
 done8:
-	ADD $1, R1, R1
-	ADD $-1, R2, R2
-	CMP $1, R2
+	ADD $1, R2, R2
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop5
 
 done6:

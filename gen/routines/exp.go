@@ -9,23 +9,27 @@ import (
 
 func exp(b vec.Builder) {
 	dst, src := b.MatrixParam("dst"), b.MatrixParam("src")
-	shiftedExp := shiftedExp(b)
+	shiftedExp := shiftedExp(b, false)
 	mapping(b, unroll(b), dst, src, func(x vec.Vec) vec.Vec { return shiftedExp(b.Min(x, b.Zero())) })
 }
 
 func expSum(b vec.Builder) {
 	total, src := b.DoublesParam("total"), b.MatrixParam("src")
-	summing(b, total, src, shiftedExp(b))
+	summing(b, total, src, shiftedExp(b, true))
 }
 
 // shiftedExp declares the parameters floor and shift, and returns the function
 // 2^x − shift. With x = n + r it is 2ⁿ·r·q(r) + (2ⁿ − shift), in which nothing
-// cancels after rounding.
-func shiftedExp(b vec.Builder) func(x vec.Vec) vec.Vec {
+// cancels after rounding. Taking 2ⁿ·r first is quicker, but needs a high floor
+// to stay clear of the subnormal numbers.
+func shiftedExp(b vec.Builder, highFloor bool) func(x vec.Vec) vec.Vec {
 	floor, shift := b.Broadcast(b.ScalarParam("floor")), b.Broadcast(b.ScalarParam("shift"))
 	q := expCoefficients(b.Type)
 	return func(x vec.Vec) vec.Vec {
 		power, r := b.Split(x, floor)
+		if highFloor {
+			return b.MulAdd(b.Polynomial(r, q), b.Mul(power, r), b.Sub(power, shift))
+		}
 		return b.MulAdd(b.Mul(b.Polynomial(r, q), r), power, b.Sub(power, shift))
 	}
 }

@@ -2,6 +2,8 @@ package routines
 
 import "github.com/fairkl/fairkl-go/gen/vec"
 
+const cacheLine = 64
+
 func packRows(b vec.Builder) {
 	dst, src, shift := b.SliceParam("dst"), b.MatrixParam("src"), b.SliceParam("shift")
 	scale, norms := b.Broadcast(b.ScalarParam("scale")), b.SliceParam("norms")
@@ -35,6 +37,10 @@ func packColumns(b vec.Builder) {
 		in, outs := b.Offset(top, 0), b.Ladder(panel, b.Times(b.Read(src.Rows), b.Target.VectorBytes), s.Vectors)
 		b.Count(b.Read(src.Rows), []int{1}, func(int) {
 			packed := b.Mul(b.Sub(s.Load(in), mean), scale)
+			// The processor does not foresee a walk down columns: fetch the next ones.
+			for offset := 0; offset < s.Vectors*b.Target.VectorBytes && s.Vectors > 1; offset += cacheLine {
+				b.Prefetch(in.At(s.Vectors*b.Target.VectorBytes + offset))
+			}
 			for i, out := range outs {
 				b.Store(out.At(0), packed[i:i+1])
 			}
@@ -51,13 +57,14 @@ func transpose(b vec.Builder) {
 	dst, src := b.MatrixParam("dst"), b.MatrixParam("src")
 
 	// A few rows of dst at a time, each from end to end: dst is the one in main memory.
-	rowBytes := src.RowBytes()
+	rowBytes, lead := src.RowBytes(), b.Times(dst.RowBytes(), 8)
 	b.Range(src.Cols, []int{b.Group(), 1}, func(col vec.Int, n int) {
 		in, out := src.Data.Index(col), dst.Row(col)
 		b.Count(b.Read(src.Rows), []int{b.Lanes()}, func(lanes int) {
 			x := b.LoadColumns(in, rowBytes, n)
 			for k, row := range b.Ladder(out, dst.RowBytes(), n) {
 				b.Store(row.At(0), x[k:k+1])
+				b.Prefetch(b.Plus(row, lead).At(0))
 			}
 			b.Assign(in, b.Plus(in, b.Times(rowBytes, lanes)))
 			b.Advance(b.Target.VectorBytes, out)

@@ -44,12 +44,12 @@ func (k microKernel) write(b vec.Builder) {
 	panels := func(first vec.Int, count int) []vec.Int {
 		return b.Ladder(first, b.Times(b.Read(depth), b.Target.VectorBytes), count)
 	}
-	microTile := func(row, col vec.Int, width int) {
+	microTile := func(row, col, out, ahead vec.Int, width int) {
 		lane := b.Modulo(row, k.aLanes)
 		a := panels(left.Index(b.Plus(b.Product(b.Minus(row, lane), b.Read(depth)), lane)), max(k.rows/k.aLanes, 1))
-		sums := k.sum(b, a, panels(right.Index(b.Product(b.Read(depth), col)), width), b.Read(depth))
+		sums := k.sum(b, a, panels(right.Index(b.Product(b.Read(depth), col)), width), b.Read(depth), ahead)
 
-		out, rowBytes, factor := b.Index(tile.Row(row), col), tile.RowBytes(), b.Broadcast(scale)
+		rowBytes, factor := tile.RowBytes(), b.Broadcast(scale)
 		finish := func(base func(i, j int) vec.Vec) {
 			for i := range sums {
 				for j := range sums[i] {
@@ -74,9 +74,10 @@ func (k microKernel) write(b vec.Builder) {
 
 	col := b.Int(0)
 	b.Count(b.Quotient(b.Offset(b.Read(tile.Cols), lanes-1), lanes), k.widths, func(width int) {
-		row := b.Int(0)
+		row, out := b.Int(0), tile.Data.Index(col)
+		ahead := right.Index(b.Product(b.Read(depth), b.Offset(col, width*lanes)))
 		b.Count(b.Offset(b.Read(tile.Rows), k.rows-1), []int{k.rows}, func(int) {
-			microTile(row, col, width)
+			microTile(row, col, out, ahead, width)
 			b.Advance(k.rows, row)
 		})
 		b.Advance(width*lanes, col)
@@ -86,7 +87,7 @@ func (k microKernel) write(b vec.Builder) {
 // sum is the inner loop. It returns a bundle of sums for each row. They start
 // from zero, not from the bias: small sums round less, and the result is then
 // the same with a and b exchanged.
-func (k microKernel) sum(b vec.Builder, left, right []vec.Int, depth vec.Int) []vec.Vec {
+func (k microKernel) sum(b vec.Builder, left, right []vec.Int, depth, ahead vec.Int) []vec.Vec {
 	sums := make([]vec.Vec, k.rows)
 	for i := range sums {
 		sums[i] = vec.Repeat(len(right), b.Zero)
@@ -99,6 +100,12 @@ func (k microKernel) sum(b vec.Builder, left, right []vec.Int, depth vec.Int) []
 	b.Count(depth, steps, func(step int) {
 		for d := range step {
 			k.step(b, sums, at(left, d*aBytes), at(right, d*bBytes))
+		}
+		if step > 1 && k.rows > 1 {
+			// By the time that this many rows are done, the next panels of b have arrived.
+			const leadRows = 96
+			b.Prefetch(ahead.At(0))
+			b.Advance(step*bBytes*len(right)*k.rows/leadRows, ahead)
 		}
 		b.Advance(step*aBytes, left...)
 		b.Advance(step*bBytes, right...)

@@ -54,7 +54,8 @@ Normal sets dst to scale·erfinv(2·src − 1 + 2⁻²⁴), for fractions from U
 	{"Sum", sum, `
 Sum adds every entry of src to total[0].`},
 	{"ExpSum", expSum, `
-ExpSum adds 2^src − shift, over every entry, to total[0]. floor is as in Exp.`},
+ExpSum adds 2^src − shift, over every entry, to total[0]. floor is as in Exp,
+but should be well above the subnormal numbers.`},
 	{"Margins", margins, `
 Margins adds each row's sum to rows and each column's to cols, which is padded
 to whole vectors.`},

@@ -12,17 +12,26 @@ import (
 type Arena struct {
 	block []float64
 	used  int
+	home  *sync.Pool
 }
 
-var arenas = sync.Pool{New: func() any { return new(Arena) }}
+// Each use has a pool of its own, or in time every arena would be as large as the largest.
+var callArenas, taskArenas, windowArenas sync.Pool
 
-// NewArena returns an empty arena.
-func NewArena() *Arena { return arenas.Get().(*Arena) }
+// NewArena returns an empty arena for a call.
+func NewArena() *Arena { return arenaFrom(&callArenas) }
+
+func arenaFrom(pool *sync.Pool) *Arena {
+	if a, ok := pool.Get().(*Arena); ok {
+		return a
+	}
+	return &Arena{home: pool}
+}
 
 // Release gives up the arena and everything taken from it.
 func (a *Arena) Release() {
 	a.Reset()
-	arenas.Put(a)
+	a.home.Put(a)
 }
 
 // Reset gives up everything taken so far.

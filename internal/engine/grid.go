@@ -97,20 +97,29 @@ type Block struct {
 // return one, to keep the loop's body off the heap.
 func (block Block) Tiles(yield func(Rect) bool) {
 	g := block.grid
-	onDiagonal, height := g.Upper && block.I == block.J, g.Tile.Rows
-	if onDiagonal {
-		height = g.Strip
-	}
 	bottom, right := block.I+block.Rows, block.J+block.Cols
-	for i := block.I; i < bottom; i += height {
-		left := block.J
-		if onDiagonal {
-			left = i
-		}
-		for j := left; j < right; j += g.Tile.Cols {
-			if !yield(Rect{i, j, min(height, bottom-i), min(g.Tile.Cols, right-j)}) {
-				return
+	// across visits the rows from i, from one column to another.
+	across := func(i, rows, from, to int) bool {
+		for j := from; j < to; j += g.Tile.Cols {
+			if !yield(Rect{i, j, rows, min(g.Tile.Cols, to-j)}) {
+				return false
 			}
+		}
+		return true
+	}
+	for i := block.I; i < bottom; i += g.Tile.Rows {
+		end, left := min(i+g.Tile.Rows, bottom), block.J
+		if g.Upper && block.I == block.J {
+			// Strips cover the triangle, and whole tiles what lies to its right.
+			left = min(i+max(g.Tile.Rows, g.Tile.Cols), right)
+			for strip := i; strip < end; strip += g.Strip {
+				if !across(strip, min(g.Strip, end-strip), strip, left) {
+					return
+				}
+			}
+		}
+		if !across(i, end-i, left, right) {
+			return
 		}
 	}
 }

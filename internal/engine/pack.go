@@ -105,15 +105,30 @@ func PackHere[T dense.Float](t Task, x dense.Matrix[T], how Packing[T]) Packed[T
 	return packed
 }
 
-// PackColumns packs the transpose of x − shift, and adds each of its columns' sums to sums.
-func PackColumns[T dense.Float](a *Arena, x dense.Matrix[T], shift []T, chunk int, sums []float64) Packed[T] {
-	routines, p := simd.For[T](), newPacked[T](a, x.Cols, x.Rows, chunk)
-	partial, filled := Take[T](a, p.padded), RoundUp(p.Rows, routines.Lanes)
+// Columns is some columns of a matrix, with what to take from each.
+type Columns[T dense.Float] struct {
+	dense.Matrix[T]
+	Shift []T
+}
+
+// PackColumns packs the columns of the parts as rows, and adds the sum of each
+// to sums. Rows of zeros pad every part to whole panels.
+func PackColumns[T dense.Float](a *Arena, chunk int, sums []float64, parts ...Columns[T]) Packed[T] {
+	routines, rows := simd.For[T](), 0
+	for _, part := range parts {
+		rows = RoundUp(rows, routines.Lanes) + part.Cols
+	}
+	p := newPacked[T](a, rows, parts[0].Rows, chunk)
+	partial := Take[T](a, p.padded)
 	for k := 0; k < p.Depth; k += p.chunk {
 		clear(partial)
-		routines.PackColumns(p.from(0, k), x.View(k, 0, p.width(k), x.Cols), shift, 1, partial)
+		filled := 0
+		for _, part := range parts {
+			routines.PackColumns(p.from(filled, k), part.View(k, 0, p.width(k), part.Cols), part.Shift, 1, partial[filled:])
+			filled += RoundUp(part.Cols, routines.Lanes)
+		}
 		clear(p.from(filled, k)[:(p.padded-filled)*p.width(k)])
-		routines.Accumulate(sums, dense.Of(1, x.Cols, partial))
+		routines.Accumulate(sums, dense.Of(1, rows, partial))
 		preemptible()
 	}
 	return p

@@ -53,8 +53,9 @@ func Scatter(k, n int) int {
 // Middle returns a point among the rows of the matrices, near their mean, at a
 // cost that does not grow with the number of rows.
 func Middle[T dense.Float](a *Arena, matrices ...dense.Matrix[T]) []T {
-	const sampleRows = 32
+	// The point's squared error is depth/sampleRows, beside products of about √depth.
 	depth, taken := matrices[0].Cols, 0
+	sampleRows := max(32, int(2*math.Sqrt(float64(depth))))
 	sums := Zeros[float64](a, depth)
 	for _, m := range matrices {
 		for k := range min(sampleRows, m.Rows) {

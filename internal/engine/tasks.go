@@ -59,7 +59,7 @@ func Reduce[R Reduction](c Call, work Work, sums int, job R) error {
 	if threads := c.threads(work.Tasks, work.Cycles); threads > 1 {
 		return runTeam(c, threads, work.Tasks, sums, job)
 	}
-	arena := NewArena()
+	arena := arenaFrom(&taskArenas)
 	defer arena.Release()
 	for index := range work.Tasks {
 		if err := c.Checkpoint(float64(index) / float64(work.Tasks)); err != nil {
@@ -107,7 +107,7 @@ func runTeam(c Call, threads, tasks, sums int, job Reduction) (err error) {
 
 // work does tasks until none is left. Only the calling goroutine has a Progress.
 func (t *team) work(c Call) error {
-	arena := NewArena()
+	arena := arenaFrom(&taskArenas)
 	defer arena.Release()
 	for {
 		if err := c.Checkpoint(min(float64(t.claimed.Load())/float64(t.tasks), 1)); err != nil {

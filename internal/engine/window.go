@@ -15,7 +15,7 @@ type window struct {
 }
 
 func newWindow(size, sums int) *window {
-	w := &window{arena: NewArena(), slots: make([][]float64, size), ended: make([]bool, size)}
+	w := &window{arena: arenaFrom(&windowArenas), slots: make([][]float64, size), ended: make([]bool, size)}
 	w.freed.L = &w.mutex
 	all := TakeMatrix[float64](w.arena, size, RoundUp(sums, 8))
 	for i := range w.slots {

@@ -24,7 +24,7 @@ func NewFourier[T dense.Float](a *engine.Arena, w dense.Matrix[T], b []T) (Fouri
 		return Fourier[T]{}, err
 	}
 	f := Fourier[T]{
-		weights: engine.PackColumns(a, w, engine.Zeros[T](a, w.Cols), engine.Chunk, engine.Zeros[float64](a, w.Cols)),
+		weights: engine.PackColumns(a, engine.Chunk, engine.Zeros[float64](a, w.Cols), engine.Columns[T]{Matrix: w, Shift: engine.Zeros[T](a, w.Cols)}),
 		phases:  engine.Bias[T](a, w.Cols, 0),
 		safe:    engine.MaxOf[T]() / 2 / float64(w.Rows) / max(largest, 1),
 	}

@@ -99,28 +99,12 @@ func align[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (align
 	}
 	var sides [2]side[T]
 	for s, sample := range samples {
-		origin, err := sample.origin(c, r)
-		if err != nil {
-			return alignment{}, err
-		}
-		if sides[s], err = kernelSide(c, sample.Kernel, sample.Data, origin); err != nil {
+		var err error
+		if sides[s], err = kernelSide(c, sample.Kernel, sample.Data, r.careful); err != nil {
 			return alignment{}, err
 		}
 	}
 	return alignTiles(c, sides, r)
-}
-
-// origin returns the point that a linear kernel's rows are measured from.
-func (s Sample[T]) origin(c engine.Call, r Request) ([]T, error) {
-	switch {
-	case !s.Kernel.IsLinear():
-		return nil, nil
-	case r.careful && r.Debiased:
-		// U-centering removes most of an outlier, so it must not drag the origin away.
-		return medianRow(c.Arena, s.Data), nil
-	}
-	mean, err := meanRow(c, s.Data)
-	return rounded[T](c.Arena, mean), err
 }
 
 // finiteDiagonals checks what the debiased sums leave out.

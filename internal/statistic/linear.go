@@ -18,41 +18,29 @@ func featureSpaceIsCheaper(n, dx, dy int, r Request) bool {
 	return cost < float64(n)*(x+y+tileOverhead)/2
 }
 
-// features is a sample with a point that is as near its mean as T allows.
-type features[T dense.Float] struct {
-	dense.Matrix[T]
-	origin []T
-	rest   []float64 // the mean less origin, which scatterNorm finds
-}
-
 func alignFeatures[T dense.Float](c engine.Call, x, y dense.Matrix[T], r Request) (alignment, error) {
-	var sides [2]features[T]
+	var sides [2]engine.Columns[T]
 	for s, m := range [2]dense.Matrix[T]{x, y} {
 		mean, err := meanRow(c, m)
 		if err != nil {
 			return alignment{}, err
 		}
-		sides[s] = features[T]{m, rounded[T](c.Arena, mean), engine.Zeros[float64](c.Arena, m.Cols)}
+		sides[s] = engine.Columns[T]{Matrix: m, Shift: rounded[T](c.Arena, mean)}
 	}
-
-	wanted := pairs[:1]
-	if r.Normalized || r.Debiased {
-		wanted = pairs[:]
+	withNorms := r.Normalized || r.Debiased
+	products, rests, err := scatterNorms(c, sides, withNorms)
+	if err != nil {
+		return alignment{}, err
 	}
-	var products [len(pairs)]float64
-	for p, pair := range wanted {
-		part := c.Part(float64(p)/float64(len(wanted)), float64(p+1)/float64(len(wanted)))
-		norm, err := scatterNorm(part, &sides[pair[0]], &sides[pair[1]])
-		if err != nil {
-			return alignment{}, err
-		}
-		if norm < underflow[T]() && !r.careful && (p > 0 || len(wanted) == 1) {
-			return alignment{}, errImprecise
-		}
-		products[p] = norm
+	least := products[0]
+	if withNorms {
+		least = min(products[1], products[2])
+	}
+	if least < underflow[T]() && !r.careful {
+		return alignment{}, errImprecise
 	}
 	if r.Debiased {
-		if err := debias(c, &products, sides); err != nil {
+		if err := debias(c, &products, sides, rests); err != nil {
 			return alignment{}, err
 		}
 	}
@@ -61,10 +49,10 @@ func alignFeatures[T dense.Float](c engine.Call, x, y dense.Matrix[T], r Request
 
 // debias turns inner products of centered matrices into those of U-centered
 // ones. Their rows sum to zero, so only the diagonals are needed.
-func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]features[T]) (err error) {
+func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.Columns[T], rests [2][]float64) (err error) {
 	var diagonals [2][]float64
 	for s, side := range sides {
-		if diagonals[s], err = spreads(c, side.Matrix, side.origin, side.rest); err != nil {
+		if diagonals[s], err = spreads(c, side.Matrix, side.Shift, rests[s]); err != nil {
 			return err
 		}
 	}

@@ -34,10 +34,14 @@ func (s *side[T]) fillLessOffsets(tile dense.Matrix[T], at engine.Rect, a *engin
 // underflow returns a squared norm at which no square that matters has underflowed.
 func underflow[T dense.Float]() float64 { return dense.Pick[T](0x1p-60, 0x1p-700) }
 
-// kernelSide is the Gram matrix of x. A linear one is taken about origin.
-func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Matrix[T], origin []T) (side[T], error) {
+// kernelSide is the Gram matrix of x.
+func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Matrix[T], careful bool) (side[T], error) {
 	s := side[T]{n: x.Rows, depth: x.Cols, symmetric: true, faint: underflow[T]()}
 	if spec.IsLinear() {
+		origin := engine.Middle(c.Arena, x)
+		if careful {
+			origin = medianRow(c.Arena, x) // which no outlier drags away
+		}
 		product, err := engine.NewProduct(c, x, x, engine.Packing[T]{Shift: origin, Scale: 1, Chunk: engine.Chunk})
 		s.fill = product.Fill
 		return s, err
