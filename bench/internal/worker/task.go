@@ -1,0 +1,35 @@
+package worker
+
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/fairkl/fairkl-go/fairkl"
+)
+
+// task is a call that is ready to be repeated.
+type task interface {
+	run() error
+	result() (mat.Matrix, error) // of the last run
+}
+
+type callTask[R any] struct {
+	call func() (R, error)
+	view func(R) mat.Matrix
+	last R
+}
+
+func (t *callTask[R]) run() (err error) {
+	t.last = *new(R) // the call may reuse the memory of the last result
+	t.last, err = t.call()
+	return err
+}
+
+func (t *callTask[R]) result() (mat.Matrix, error) { return t.view(t.last), nil }
+
+func matrix[F fairkl.Float](call func() (fairkl.Matrix[F], error)) task {
+	return &callTask[fairkl.Matrix[F]]{call: call, view: func(m fairkl.Matrix[F]) mat.Matrix { return m }}
+}
+
+func scalar(call func() (float64, error)) task { return &callTask[float64]{call: call, view: single} }
+
+func single(value float64) mat.Matrix { return fairkl.Column([]float64{value}) }
