@@ -53,7 +53,12 @@ func Take[T dense.Float](a *Arena, n int) []T {
 		a.block = dense.Allocate[float64](max(a.used+words, len(a.block)*5/4, leastWords))
 	}
 	a.used += words
-	return unsafe.Slice((*T)(unsafe.Pointer(&a.block[a.used-words])), n)
+	return Recast[T](a.block[a.used-words : a.used])[:n:n]
+}
+
+// Recast returns the memory of words as elements of T.
+func Recast[T dense.Float](words []float64) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), len(words)*8/dense.SizeOf[T]())
 }
 
 // Zeros is Take with every element 0.

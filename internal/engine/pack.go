@@ -22,7 +22,6 @@ type Packed[T dense.Float] struct {
 }
 
 func newPacked[T dense.Float](a *Arena, rows, depth, chunk int) Packed[T] {
-	const tallestMicroTile = 8
 	padded := RoundUp(rows, max(simd.For[T]().Lanes, tallestMicroTile))
 	return Packed[T]{Rows: rows, Depth: depth, chunk: chunk, padded: padded, data: Take[T](a, padded*depth)}
 }

@@ -5,21 +5,30 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
+const tallestMicroTile = 8
+
 // Scratch is room for any one tile of a grid, with the padding that pairing needs.
-type Scratch[T dense.Float] struct {
-	data  []T
-	lanes int
-}
+type Scratch[T dense.Float] []T
 
 // NewScratch takes room for a tile of g from a.
 func NewScratch[T dense.Float](a *Arena, g *Grid) Scratch[T] {
-	size := RoundUp(min(g.Tile.Rows, g.Rows), Unit) * RoundUp(min(g.Tile.Cols, g.Cols), Unit)
-	return Scratch[T]{Take[T](a, size), simd.For[T]().Lanes}
+	return Take[T](a, TileSize[T](Rect{Rows: min(max(g.Tile.Rows, g.Strip), g.Rows), Cols: min(g.Tile.Cols, g.Cols)}))
 }
 
 // For returns the room as a matrix of at's shape, with rows of whole vectors.
 func (s Scratch[T]) For(at Rect) dense.Matrix[T] {
-	return dense.Matrix[T]{Rows: at.Rows, Cols: at.Cols, Data: s.data, Stride: (at.Cols + s.lanes - 1) & -s.lanes}
+	return dense.Matrix[T]{Rows: at.Rows, Cols: at.Cols, Data: s, Stride: TileStride[T](at)}
+}
+
+// TileStride returns the distance between the rows of the tile for at.
+func TileStride[T dense.Float](at Rect) int {
+	lanes := simd.For[T]().Lanes
+	return (at.Cols + lanes - 1) & -lanes
+}
+
+// TileSize returns the room that the tile for at needs.
+func TileSize[T dense.Float](at Rect) int {
+	return RoundUp(at.Rows, tallestMicroTile) * TileStride[T](at)
 }
 
 // Flat returns a tile from a Scratch, padding included, as one row. A map in

@@ -27,14 +27,18 @@ func scatterNorms[T dense.Float](c engine.Call, sides [2]engine.Columns[T], with
 		job.grid, job.left = engine.NewGrid[T](x.Cols, y.Cols, job.band, false), job.split
 	}
 	job.grid.Block = engine.Shape{Rows: blockSide(job.grid.Rows), Cols: blockSide(job.grid.Cols)}
-	job.size = engine.Shape{Rows: min(job.grid.Block.Rows, job.grid.Rows), Cols: min(job.grid.Block.Cols, job.grid.Cols)}
-	job.block = engine.Zeros[float64](c.Arena, job.size.Rows*job.size.Cols+job.size.Rows+job.size.Cols)
+	job.span = job.grid.Block.Rows + job.grid.Block.Cols
+	job.grid.Strip = max(simd.For[T]().Lanes, 8)      // narrow blocks have much diagonal
+	for task := range min(job.grid.Work().Tasks, 2) { // no later block is larger
+		job.entries = max(job.entries, job.eachTile(job.grid.At(task), func(engine.Rect, int) {}))
+	}
+	job.factors, job.products = engine.Zeros[float64](c.Arena, job.span), engine.Zeros[float64](c.Arena, job.entries)
 	job.rest = engine.Zeros[float64](c.Arena, width)
 
 	work := job.grid.Work()
 	work.Tasks *= job.bands
 	work.Cycles = work.Cycles*float64(x.Rows)/float64(job.band) + 16*float64(x.Rows)
-	err = engine.Reduce(c, work, len(job.block), job)
+	err = engine.Reduce(c, work, job.span+job.entries*dense.SizeOf[T]()/8, job)
 	for p := range norms {
 		norms[p] = job.norms[p].value()
 	}
@@ -53,18 +57,23 @@ type scatterJob[T dense.Float] struct {
 	split              int // the column of Z at which Y starts, after zeros
 	left               int // the column of Z at which the grid starts
 	grid               engine.Grid
-	size               engine.Shape // of the largest block
 	chunk, band, bands int
 
-	block []float64 // the sums of the present block's bands so far
+	// A task leaves span sums of factors, then a block's tiles as entries of T.
+	span, entries     int
+	factors, products []float64 // the same, over the present block's bands so far
+
 	rest  []float64 // the mean of each shifted column of Z
 	norms [3]total
 }
 
-// parts splits sums into the products and the sums of their two factors.
-func (job *scatterJob[T]) parts(sums []float64) (products dense.Matrix[float64], ofRows, ofCols []float64) {
-	products = dense.Of(job.size.Rows, job.size.Cols, sums)
-	return products, sums[len(products.Data):][:products.Rows], sums[len(products.Data)+products.Rows:]
+// eachTile lays the tiles of a block one after another, and returns their size.
+func (job *scatterJob[T]) eachTile(block engine.Block, visit func(at engine.Rect, offset int)) (size int) {
+	for at := range block.Tiles {
+		visit(at, size)
+		size += engine.TileSize[T](at)
+	}
+	return size
 }
 
 // pack packs count columns of Z, from the first, for a task's band.
@@ -80,8 +89,8 @@ func (job *scatterJob[T]) pack(t engine.Task, first, count int, sums []float64) 
 }
 
 func (job *scatterJob[T]) Do(t engine.Task) {
-	block := job.grid.At(t.Index / job.bands)
-	products, ofRows, ofCols := job.parts(t.Sums)
+	block, products := job.grid.At(t.Index/job.bands), engine.Recast[T](t.Sums[job.span:])
+	ofRows, ofCols := t.Sums[:block.Rows], t.Sums[block.Rows:job.span]
 
 	zeros := engine.Bias[T](t.Arena, max(block.Rows, block.Cols), 0)
 	p := engine.Product[T]{A: job.pack(t, block.I, block.Rows, ofRows), Scale: 1, RowBias: zeros, ColBias: zeros}
@@ -91,40 +100,52 @@ func (job *scatterJob[T]) Do(t engine.Task) {
 	} else {
 		p.B = job.pack(t, job.left+block.J, block.Cols, ofCols)
 	}
-	scratch := engine.NewScratch[T](t.Arena, &job.grid)
-	for at := range block.Tiles {
+	job.eachTile(block, func(at engine.Rect, offset int) {
 		at.I, at.J = at.I-block.I, at.J-block.J
-		p.Fill(scratch.For(at), at, t.Arena)
-		engine.AddWide(engine.In(products, at), scratch.For(at))
-	}
+		p.Fill(engine.Scratch[T](products[offset:]).For(at), at, t.Arena)
+	})
 }
 
 func (job *scatterJob[T]) Merge(t engine.Task) {
-	if add(job.block, t.Sums); (t.Index+1)%job.bands != 0 {
+	add(job.factors, t.Sums[:job.span])
+	simd.For[T]().Accumulate(job.products, dense.Of(1, job.entries, engine.Recast[T](t.Sums[job.span:])))
+	if (t.Index+1)%job.bands != 0 {
 		return
 	}
 	block, n := job.grid.At(t.Index/job.bands), float64(job.sides[0].Rows)
-	products, ofRows, ofCols := job.parts(job.block)
-	left := job.left + block.J
-	for j, sum := range ofCols[:block.Cols] {
-		job.rest[left+j] = sum / n
+	for i, sum := range job.factors[:block.Rows] {
+		job.rest[block.I+i] = sum / n
 	}
-	for i, sum := range ofRows[:block.Rows] {
-		index, first := block.I+i, max(block.I+i-left, 0) // the part from the diagonal on
-		row, rest := products.Row(i)[first:block.Cols], job.rest[left+first:]
-		job.rest[index] = sum / n
-		for j := range row {
-			row[j] -= sum * rest[j]
-		}
-		own := &job.norms[2]
-		if index < job.split {
-			ofY := row[min(max(job.split-left-first, 0), len(row)):]
-			job.norms[0].add(dot(ofY, ofY))
-			own, row = &job.norms[1], row[:len(row)-len(ofY)]
-		}
-		if own.add(2 * dot(row, row)); index >= left {
-			own.add(-row[0] * row[0]) // the diagonal has no mirror image
-		}
+	for j, sum := range job.factors[block.Rows:][:block.Cols] {
+		job.rest[job.left+block.J+j] = sum / n
 	}
-	clear(job.block)
+	job.eachTile(block, func(at engine.Rect, offset int) {
+		stride := engine.TileStride[T](at)
+		for i := range at.Rows {
+			job.square(job.products[offset+i*stride:][:at.Cols], at.I+i, job.left+at.J, n)
+		}
+	})
+	clear(job.factors)
+	clear(job.products)
+}
+
+// square centers the entries of row i of ZᵀZ that start at column j, and adds
+// the square of each to the norm that it is part of.
+func (job *scatterJob[T]) square(row []float64, i, j int, n float64) {
+	if j < i {
+		row, j = row[i-j:], i
+	}
+	sum := n * job.rest[i]
+	for k, mean := range job.rest[j:][:len(row)] {
+		row[k] -= sum * mean
+	}
+	own := &job.norms[2]
+	if i < job.split {
+		ofY := row[min(max(job.split-j, 0), len(row)):]
+		job.norms[0].add(dot(ofY, ofY))
+		own, row = &job.norms[1], row[:len(row)-len(ofY)]
+	}
+	if own.add(2 * dot(row, row)); i == j {
+		own.add(-row[0] * row[0]) // the diagonal has no mirror image
+	}
 }
