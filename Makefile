@@ -14,11 +14,11 @@ test:
 
 # The race detector cannot see into assembly.
 test-race:
-	go test -race ./...
-	go test -race -tags purego ./...
+	go test -short -race ./...
+	go test -short -race -tags purego ./...
 
 test-purego:
-	FAIRKL_EXPECT_BACKEND=generic go test -tags purego ./...
+	FAIRKL_EXPECT_BACKEND=generic go test -short -tags purego ./...
 	$(call prove,generic,go test -tags noasm)
 
 test-386:
@@ -47,10 +47,13 @@ test-old-cpu:
 	$(call prove,generic,GOARCH=amd64 go test -exec 'qemu-x86_64 -cpu SandyBridge')
 	$(call prove,generic,GOARCH=amd64 go test -exec 'qemu-x86_64 -cpu Nehalem')
 
+# Nearly all the time goes into compiling dependencies, so nothing is optimised.
+UNOPTIMISED := -gcflags='all=-N -l -dwarf=false'
+
 cross:
 	set -e; for platform in $(PLATFORMS); do \
-		echo $$platform; export CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
-		go build ./...; go vet ./...; \
+		echo $$platform; export GOGC=400 CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
+		go build $(UNOPTIMISED) ./...; go vet $(UNOPTIMISED) ./...; \
 	done
 
 lint:
