@@ -48,8 +48,9 @@ type Routines[T dense.Float] struct {
 	// floor is the exponent of the subnormal numbers.
 	Exp func(dst, src dense.Matrix[T], floor, shift T)
 
-	// Cos sets dst to amplitude·cos(2π·src).
-	Cos func(dst, src dense.Matrix[T], amplitude T)
+	// Cos sets dst to amplitude·cos(2π·src). It returns NaN if src is not finite, or
+	// nearly so, and otherwise 0.
+	Cos func(dst, src dense.Matrix[T], amplitude T) (poison T)
 
 	// Power sets dst to src^degree − shift, for a degree that is not negative.
 	Power func(dst, src dense.Matrix[T], degree int, shift T)
@@ -87,6 +88,9 @@ type Routines[T dense.Float] struct {
 
 	// MatVec adds the product of a and the vector x to dst.
 	MatVec func(dst []float64, a dense.Matrix[T], x []T)
+
+	// VecMat adds the product of the vector x and a to dst.
+	VecMat func(dst, x []T, a dense.Matrix[T])
 
 	// Extremes returns the least and the greatest entry of src, which is not empty.
 	// Both are NaN if any entry is NaN or infinite.

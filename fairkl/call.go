@@ -89,7 +89,7 @@ func (c *call[F]) fits(rows, cols int) error {
 	}
 	const addressable = min(math.MaxInt, 1<<46)
 	if limit = min(limit, addressable); size > limit {
-		return fail(ErrTooLarge, "a %d × %d matrix of %T takes %.4g GB, above the memory limit of %.4g GB", rows, cols, F(0), size/1e9, limit/1e9)
+		return fail(ErrTooLarge, "a %d × %d matrix of %T takes %.3g bytes, above the memory limit of %.3g", rows, cols, F(0), size, limit)
 	}
 	return nil
 }

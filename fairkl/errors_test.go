@@ -80,6 +80,8 @@ func badInput[F fairkl.Float](t *testing.T) {
 		{second(fairkl.HSIC(linear, linear, fairkl.Column([]float64{0, 1e200}), fairkl.Column([]float64{0, 1}))), fairkl.ErrOverflow, "range of"},
 		{second(fairkl.FourierFeatures(huge, fairkl.Column([]F{100}), []F{0})), fairkl.ErrOverflow, "range of float"},
 
+		{second(fairkl.NewFourierMap[F](3, 8, 1e-320, 0)), fairkl.ErrOverflow, "sigma is 1e-320"},
+
 		{second(fairkl.Center(square, fairkl.Into(square))), fairkl.ErrOverlap, "dst shares memory with k"},
 		{second(fairkl.CrossGram(k, x, fairkl.FromSlice(1, 3, square.Data[4:7]), fairkl.Into(fairkl.Column(square.Data[:5])))), fairkl.ErrOverlap, "with y"},
 

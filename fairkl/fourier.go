@@ -31,7 +31,11 @@ func NewFourierMap[F Float](inputs, count int, sigma float64, seed uint32, opts 
 	if err := features.Draw(c.engine, w, b, sigma, seed); err != nil {
 		return nil, err
 	}
-	return packFourierMap(w, b)
+	m, err := packFourierMap(w, b)
+	if err != nil {
+		return nil, fail(ErrOverflow, "sigma is %v, so small that the weights are beyond the range of %T", sigma, F(0))
+	}
+	return m, nil
 }
 
 // FourierMapFrom returns the map with the d × D weights w and the D phases b, which it copies.
@@ -46,7 +50,7 @@ func FourierMapFrom[F Float](w Matrix[F], b []F) (_ *FourierMap[F], err error) {
 }
 
 func packFourierMap[F Float](w dense.Matrix[F], b []F) (*FourierMap[F], error) {
-	packed, err := features.NewFourier(new(engine.Arena), w, b)
+	packed, err := features.NewFourier(w, b)
 	if err != nil {
 		return nil, err
 	}
@@ -83,10 +87,6 @@ func FourierFeatures[F Float](x, w Matrix[F], b []F, opts ...Option) (_ Matrix[F
 	}
 	defer c.end(&err)
 	return c.fill(x.Rows, w.Cols, func(dst dense.Matrix[F]) error {
-		packed, err := features.NewFourier(c.engine.Arena, w.view(), b)
-		if err != nil {
-			return err
-		}
-		return packed.Transform(c.engine, dst, x.view())
+		return features.FourierOnce(c.engine, dst, x.view(), w.view(), b)
 	})
 }

@@ -21,10 +21,11 @@ DATA constantscos32<>+104(SB)/8, $0x0000000000000000
 DATA constantscos32<>+112(SB)/8, $0x0000000000000000
 GLOBL constantscos32<>(SB), RODATA|NOPTR, $120
 
-// func cos32(dst Matrix, src Matrix, amplitude float32)
+// func cos32(dst Matrix, src Matrix, amplitude float32) (poison float32)
 // Requires: AVX, FMA3
-TEXT ·cos32(SB), NOSPLIT, $0-100
+TEXT ·cos32(SB), NOSPLIT, $0-108
 	VBROADCASTSS amplitude+96(FP), Y0
+	VXORPS       X1, X1, X1
 	MOVQ         $+0, AX
 	MOVQ         src_Rows+48(FP), CX
 	CMPQ         CX, $+1
@@ -44,68 +45,73 @@ loop1:
 	JL    done4
 
 loop3:
-	VMOVUPS      (SI), Y1
-	VMOVUPS      32(SI), Y2
-	VMOVUPS      64(SI), Y3
-	VMOVUPS      96(SI), Y4
-	VBROADCASTSS constantscos32<>+0(SB), Y5
-	VROUNDPS     $0x08, Y1, Y6
+	VMOVUPS      (SI), Y2
+	VMOVUPS      32(SI), Y3
+	VMOVUPS      64(SI), Y4
+	VMOVUPS      96(SI), Y5
+	VADDPS       Y3, Y2, Y6
+	VADDPS       Y5, Y4, Y7
+	VADDPS       Y7, Y6, Y6
+	VXORPS       X7, X7, X7
+	VFMADD231PS  Y7, Y6, Y1
+	VBROADCASTSS constantscos32<>+0(SB), Y6
 	VROUNDPS     $0x08, Y2, Y7
 	VROUNDPS     $0x08, Y3, Y8
 	VROUNDPS     $0x08, Y4, Y9
-	VSUBPS       Y6, Y1, Y1
+	VROUNDPS     $0x08, Y5, Y10
 	VSUBPS       Y7, Y2, Y2
 	VSUBPS       Y8, Y3, Y3
 	VSUBPS       Y9, Y4, Y4
-	VBROADCASTSS constantscos32<>+8(SB), Y6
-	VANDPS       Y6, Y1, Y1
-	VANDPS       Y6, Y2, Y2
-	VANDPS       Y6, Y3, Y3
-	VANDPS       Y6, Y4, Y4
-	VSUBPS       Y1, Y5, Y1
-	VSUBPS       Y2, Y5, Y2
-	VSUBPS       Y3, Y5, Y3
-	VSUBPS       Y4, Y5, Y5
-	VMULPS       Y1, Y1, Y4
-	VMULPS       Y2, Y2, Y6
+	VSUBPS       Y10, Y5, Y5
+	VBROADCASTSS constantscos32<>+8(SB), Y7
+	VANDPS       Y7, Y2, Y2
+	VANDPS       Y7, Y3, Y3
+	VANDPS       Y7, Y4, Y4
+	VANDPS       Y7, Y5, Y5
+	VSUBPS       Y2, Y6, Y2
+	VSUBPS       Y3, Y6, Y3
+	VSUBPS       Y4, Y6, Y4
+	VSUBPS       Y5, Y6, Y6
+	VMULPS       Y2, Y2, Y5
 	VMULPS       Y3, Y3, Y7
-	VMULPS       Y5, Y5, Y8
-	VBROADCASTSS constantscos32<>+16(SB), Y9
+	VMULPS       Y4, Y4, Y8
+	VMULPS       Y6, Y6, Y9
 	VBROADCASTSS constantscos32<>+16(SB), Y10
 	VBROADCASTSS constantscos32<>+16(SB), Y11
 	VBROADCASTSS constantscos32<>+16(SB), Y12
-	VBROADCASTSS constantscos32<>+24(SB), Y13
-	VFMADD213PS  Y13, Y4, Y9
-	VFMADD213PS  Y13, Y6, Y10
+	VBROADCASTSS constantscos32<>+16(SB), Y13
+	VBROADCASTSS constantscos32<>+24(SB), Y14
+	VFMADD213PS  Y14, Y5, Y10
+	VFMADD213PS  Y14, Y7, Y11
+	VFMADD213PS  Y14, Y8, Y12
+	VFMADD231PS  Y9, Y13, Y14
+	VBROADCASTSS constantscos32<>+32(SB), Y13
+	VFMADD213PS  Y13, Y5, Y10
 	VFMADD213PS  Y13, Y7, Y11
-	VFMADD231PS  Y8, Y12, Y13
-	VBROADCASTSS constantscos32<>+32(SB), Y12
-	VFMADD213PS  Y12, Y4, Y9
-	VFMADD213PS  Y12, Y6, Y10
-	VFMADD213PS  Y12, Y7, Y11
-	VFMADD231PS  Y8, Y13, Y12
-	VBROADCASTSS constantscos32<>+40(SB), Y13
-	VFMADD213PS  Y13, Y4, Y9
-	VFMADD213PS  Y13, Y6, Y10
+	VFMADD213PS  Y13, Y8, Y12
+	VFMADD231PS  Y9, Y14, Y13
+	VBROADCASTSS constantscos32<>+40(SB), Y14
+	VFMADD213PS  Y14, Y5, Y10
+	VFMADD213PS  Y14, Y7, Y11
+	VFMADD213PS  Y14, Y8, Y12
+	VFMADD231PS  Y9, Y13, Y14
+	VBROADCASTSS constantscos32<>+48(SB), Y13
+	VFMADD213PS  Y13, Y5, Y10
 	VFMADD213PS  Y13, Y7, Y11
-	VFMADD231PS  Y8, Y12, Y13
-	VBROADCASTSS constantscos32<>+48(SB), Y12
-	VFMADD213PS  Y12, Y4, Y9
-	VFMADD213PS  Y12, Y6, Y10
-	VFMADD213PS  Y12, Y7, Y11
-	VFMADD231PS  Y8, Y13, Y12
-	VMULPS       Y0, Y1, Y1
+	VFMADD213PS  Y13, Y8, Y12
+	VFMADD231PS  Y9, Y14, Y13
 	VMULPS       Y0, Y2, Y2
 	VMULPS       Y0, Y3, Y3
-	VMULPS       Y0, Y5, Y5
-	VMULPS       Y1, Y9, Y9
+	VMULPS       Y0, Y4, Y4
+	VMULPS       Y0, Y6, Y6
 	VMULPS       Y2, Y10, Y10
 	VMULPS       Y3, Y11, Y11
-	VMULPS       Y5, Y12, Y12
-	VMOVUPS      Y9, (BX)
-	VMOVUPS      Y10, 32(BX)
-	VMOVUPS      Y11, 64(BX)
-	VMOVUPS      Y12, 96(BX)
+	VMULPS       Y4, Y12, Y12
+	VMULPS       Y6, Y13, Y13
+	VMOVUPS      Y10, (BX)
+	VMOVUPS      Y11, 32(BX)
+	VMOVUPS      Y12, 64(BX)
+	VMOVUPS      Y13, 96(BX)
 	ADDQ         $+128, BX
 	ADDQ         $+128, SI
 	ADDQ         $-32, DX
@@ -117,41 +123,9 @@ done4:
 	JL   done6
 
 loop5:
-	VMOVUPS      (SI), Y1
-	VBROADCASTSS constantscos32<>+0(SB), Y2
-	VROUNDPS     $0x08, Y1, Y3
-	VSUBPS       Y3, Y1, Y1
-	VBROADCASTSS constantscos32<>+8(SB), Y3
-	VANDPS       Y3, Y1, Y1
-	VSUBPS       Y1, Y2, Y2
-	VMULPS       Y2, Y2, Y1
-	VBROADCASTSS constantscos32<>+16(SB), Y3
-	VBROADCASTSS constantscos32<>+24(SB), Y4
-	VFMADD231PS  Y1, Y3, Y4
-	VBROADCASTSS constantscos32<>+32(SB), Y3
-	VFMADD231PS  Y1, Y4, Y3
-	VBROADCASTSS constantscos32<>+40(SB), Y4
-	VFMADD231PS  Y1, Y3, Y4
-	VBROADCASTSS constantscos32<>+48(SB), Y3
-	VFMADD231PS  Y1, Y4, Y3
-	VMULPS       Y0, Y2, Y2
-	VMULPS       Y2, Y3, Y3
-	VMOVUPS      Y3, (BX)
-	ADDQ         $+32, BX
-	ADDQ         $+32, SI
-	ADDQ         $-8, DX
-	CMPQ         DX, $+8
-	JGE          loop5
-
-done6:
-	CMPQ         DX, $+1
-	JL           skip7
-	LEAQ         constantscos32<>+88(SB), DI
-	MOVQ         DX, R8
-	SHLQ         $0x02, R8
-	SUBQ         R8, DI
-	VMOVUPS      (DI), Y1
-	VMASKMOVPS   (SI), Y1, Y2
+	VMOVUPS      (SI), Y2
+	VXORPS       X3, X3, X3
+	VFMADD231PS  Y3, Y2, Y1
 	VBROADCASTSS constantscos32<>+0(SB), Y3
 	VROUNDPS     $0x08, Y2, Y4
 	VSUBPS       Y4, Y2, Y2
@@ -170,7 +144,43 @@ done6:
 	VFMADD231PS  Y2, Y5, Y4
 	VMULPS       Y0, Y3, Y3
 	VMULPS       Y3, Y4, Y4
-	VMASKMOVPS   Y4, Y1, (BX)
+	VMOVUPS      Y4, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DX
+	CMPQ         DX, $+8
+	JGE          loop5
+
+done6:
+	CMPQ         DX, $+1
+	JL           skip7
+	LEAQ         constantscos32<>+88(SB), DI
+	MOVQ         DX, R8
+	SHLQ         $0x02, R8
+	SUBQ         R8, DI
+	VMOVUPS      (DI), Y2
+	VMASKMOVPS   (SI), Y2, Y3
+	VXORPS       X4, X4, X4
+	VFMADD231PS  Y4, Y3, Y1
+	VBROADCASTSS constantscos32<>+0(SB), Y4
+	VROUNDPS     $0x08, Y3, Y5
+	VSUBPS       Y5, Y3, Y3
+	VBROADCASTSS constantscos32<>+8(SB), Y5
+	VANDPS       Y5, Y3, Y3
+	VSUBPS       Y3, Y4, Y4
+	VMULPS       Y4, Y4, Y3
+	VBROADCASTSS constantscos32<>+16(SB), Y5
+	VBROADCASTSS constantscos32<>+24(SB), Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VBROADCASTSS constantscos32<>+32(SB), Y5
+	VFMADD231PS  Y3, Y6, Y5
+	VBROADCASTSS constantscos32<>+40(SB), Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VBROADCASTSS constantscos32<>+48(SB), Y5
+	VFMADD231PS  Y3, Y6, Y5
+	VMULPS       Y0, Y4, Y4
+	VMULPS       Y4, Y5, Y5
+	VMASKMOVPS   Y5, Y2, (BX)
 
 skip7:
 	ADDQ $+1, AX
@@ -179,6 +189,13 @@ skip7:
 	JGE  loop1
 
 done2:
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VADDPS     Y0, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y0
+	VADDPS     Y0, Y1, Y1
+	VSHUFPS    $0xb1, Y1, Y1, Y0
+	VADDPS     Y0, Y1, Y1
+	VMOVSS     X1, poison+104(FP)
 	VZEROUPPER
 	RET
 
@@ -203,10 +220,11 @@ DATA constantscos64<>+136(SB)/8, $0x0000000000000000
 DATA constantscos64<>+144(SB)/8, $0x0000000000000000
 GLOBL constantscos64<>(SB), RODATA|NOPTR, $152
 
-// func cos64(dst Matrix, src Matrix, amplitude float64)
+// func cos64(dst Matrix, src Matrix, amplitude float64) (poison float64)
 // Requires: AVX, FMA3
-TEXT ·cos64(SB), NOSPLIT, $0-104
+TEXT ·cos64(SB), NOSPLIT, $0-112
 	VBROADCASTSD amplitude+96(FP), Y0
+	VXORPS       X1, X1, X1
 	MOVQ         $+0, AX
 	MOVQ         src_Rows+48(FP), CX
 	CMPQ         CX, $+1
@@ -226,88 +244,93 @@ loop1:
 	JL    done4
 
 loop3:
-	VMOVUPS      (SI), Y1
-	VMOVUPS      32(SI), Y2
-	VMOVUPS      64(SI), Y3
-	VMOVUPS      96(SI), Y4
-	VBROADCASTSD constantscos64<>+0(SB), Y5
-	VROUNDPD     $0x08, Y1, Y6
+	VMOVUPS      (SI), Y2
+	VMOVUPS      32(SI), Y3
+	VMOVUPS      64(SI), Y4
+	VMOVUPS      96(SI), Y5
+	VADDPD       Y3, Y2, Y6
+	VADDPD       Y5, Y4, Y7
+	VADDPD       Y7, Y6, Y6
+	VXORPS       X7, X7, X7
+	VFMADD231PD  Y7, Y6, Y1
+	VBROADCASTSD constantscos64<>+0(SB), Y6
 	VROUNDPD     $0x08, Y2, Y7
 	VROUNDPD     $0x08, Y3, Y8
 	VROUNDPD     $0x08, Y4, Y9
-	VSUBPD       Y6, Y1, Y1
+	VROUNDPD     $0x08, Y5, Y10
 	VSUBPD       Y7, Y2, Y2
 	VSUBPD       Y8, Y3, Y3
 	VSUBPD       Y9, Y4, Y4
-	VBROADCASTSD constantscos64<>+8(SB), Y6
-	VANDPD       Y6, Y1, Y1
-	VANDPD       Y6, Y2, Y2
-	VANDPD       Y6, Y3, Y3
-	VANDPD       Y6, Y4, Y4
-	VSUBPD       Y1, Y5, Y1
-	VSUBPD       Y2, Y5, Y2
-	VSUBPD       Y3, Y5, Y3
-	VSUBPD       Y4, Y5, Y5
-	VMULPD       Y1, Y1, Y4
-	VMULPD       Y2, Y2, Y6
+	VSUBPD       Y10, Y5, Y5
+	VBROADCASTSD constantscos64<>+8(SB), Y7
+	VANDPD       Y7, Y2, Y2
+	VANDPD       Y7, Y3, Y3
+	VANDPD       Y7, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VSUBPD       Y2, Y6, Y2
+	VSUBPD       Y3, Y6, Y3
+	VSUBPD       Y4, Y6, Y4
+	VSUBPD       Y5, Y6, Y6
+	VMULPD       Y2, Y2, Y5
 	VMULPD       Y3, Y3, Y7
-	VMULPD       Y5, Y5, Y8
-	VBROADCASTSD constantscos64<>+16(SB), Y9
+	VMULPD       Y4, Y4, Y8
+	VMULPD       Y6, Y6, Y9
 	VBROADCASTSD constantscos64<>+16(SB), Y10
 	VBROADCASTSD constantscos64<>+16(SB), Y11
 	VBROADCASTSD constantscos64<>+16(SB), Y12
-	VBROADCASTSD constantscos64<>+24(SB), Y13
-	VFMADD213PD  Y13, Y4, Y9
-	VFMADD213PD  Y13, Y6, Y10
+	VBROADCASTSD constantscos64<>+16(SB), Y13
+	VBROADCASTSD constantscos64<>+24(SB), Y14
+	VFMADD213PD  Y14, Y5, Y10
+	VFMADD213PD  Y14, Y7, Y11
+	VFMADD213PD  Y14, Y8, Y12
+	VFMADD231PD  Y9, Y13, Y14
+	VBROADCASTSD constantscos64<>+32(SB), Y13
+	VFMADD213PD  Y13, Y5, Y10
 	VFMADD213PD  Y13, Y7, Y11
-	VFMADD231PD  Y8, Y12, Y13
-	VBROADCASTSD constantscos64<>+32(SB), Y12
-	VFMADD213PD  Y12, Y4, Y9
-	VFMADD213PD  Y12, Y6, Y10
-	VFMADD213PD  Y12, Y7, Y11
-	VFMADD231PD  Y8, Y13, Y12
-	VBROADCASTSD constantscos64<>+40(SB), Y13
-	VFMADD213PD  Y13, Y4, Y9
-	VFMADD213PD  Y13, Y6, Y10
+	VFMADD213PD  Y13, Y8, Y12
+	VFMADD231PD  Y9, Y14, Y13
+	VBROADCASTSD constantscos64<>+40(SB), Y14
+	VFMADD213PD  Y14, Y5, Y10
+	VFMADD213PD  Y14, Y7, Y11
+	VFMADD213PD  Y14, Y8, Y12
+	VFMADD231PD  Y9, Y13, Y14
+	VBROADCASTSD constantscos64<>+48(SB), Y13
+	VFMADD213PD  Y13, Y5, Y10
 	VFMADD213PD  Y13, Y7, Y11
-	VFMADD231PD  Y8, Y12, Y13
-	VBROADCASTSD constantscos64<>+48(SB), Y12
-	VFMADD213PD  Y12, Y4, Y9
-	VFMADD213PD  Y12, Y6, Y10
-	VFMADD213PD  Y12, Y7, Y11
-	VFMADD231PD  Y8, Y13, Y12
-	VBROADCASTSD constantscos64<>+56(SB), Y13
-	VFMADD213PD  Y13, Y4, Y9
-	VFMADD213PD  Y13, Y6, Y10
+	VFMADD213PD  Y13, Y8, Y12
+	VFMADD231PD  Y9, Y14, Y13
+	VBROADCASTSD constantscos64<>+56(SB), Y14
+	VFMADD213PD  Y14, Y5, Y10
+	VFMADD213PD  Y14, Y7, Y11
+	VFMADD213PD  Y14, Y8, Y12
+	VFMADD231PD  Y9, Y13, Y14
+	VBROADCASTSD constantscos64<>+64(SB), Y13
+	VFMADD213PD  Y13, Y5, Y10
 	VFMADD213PD  Y13, Y7, Y11
-	VFMADD231PD  Y8, Y12, Y13
-	VBROADCASTSD constantscos64<>+64(SB), Y12
-	VFMADD213PD  Y12, Y4, Y9
-	VFMADD213PD  Y12, Y6, Y10
-	VFMADD213PD  Y12, Y7, Y11
-	VFMADD231PD  Y8, Y13, Y12
-	VBROADCASTSD constantscos64<>+72(SB), Y13
-	VFMADD213PD  Y13, Y4, Y9
-	VFMADD213PD  Y13, Y6, Y10
+	VFMADD213PD  Y13, Y8, Y12
+	VFMADD231PD  Y9, Y14, Y13
+	VBROADCASTSD constantscos64<>+72(SB), Y14
+	VFMADD213PD  Y14, Y5, Y10
+	VFMADD213PD  Y14, Y7, Y11
+	VFMADD213PD  Y14, Y8, Y12
+	VFMADD231PD  Y9, Y13, Y14
+	VBROADCASTSD constantscos64<>+80(SB), Y13
+	VFMADD213PD  Y13, Y5, Y10
 	VFMADD213PD  Y13, Y7, Y11
-	VFMADD231PD  Y8, Y12, Y13
-	VBROADCASTSD constantscos64<>+80(SB), Y12
-	VFMADD213PD  Y12, Y4, Y9
-	VFMADD213PD  Y12, Y6, Y10
-	VFMADD213PD  Y12, Y7, Y11
-	VFMADD231PD  Y8, Y13, Y12
-	VMULPD       Y0, Y1, Y1
+	VFMADD213PD  Y13, Y8, Y12
+	VFMADD231PD  Y9, Y14, Y13
 	VMULPD       Y0, Y2, Y2
 	VMULPD       Y0, Y3, Y3
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y1, Y9, Y9
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y0, Y6, Y6
 	VMULPD       Y2, Y10, Y10
 	VMULPD       Y3, Y11, Y11
-	VMULPD       Y5, Y12, Y12
-	VMOVUPS      Y9, (BX)
-	VMOVUPS      Y10, 32(BX)
-	VMOVUPS      Y11, 64(BX)
-	VMOVUPS      Y12, 96(BX)
+	VMULPD       Y4, Y12, Y12
+	VMULPD       Y6, Y13, Y13
+	VMOVUPS      Y10, (BX)
+	VMOVUPS      Y11, 32(BX)
+	VMOVUPS      Y12, 64(BX)
+	VMOVUPS      Y13, 96(BX)
 	ADDQ         $+128, BX
 	ADDQ         $+128, SI
 	ADDQ         $-16, DX
@@ -319,49 +342,9 @@ done4:
 	JL   done6
 
 loop5:
-	VMOVUPS      (SI), Y1
-	VBROADCASTSD constantscos64<>+0(SB), Y2
-	VROUNDPD     $0x08, Y1, Y3
-	VSUBPD       Y3, Y1, Y1
-	VBROADCASTSD constantscos64<>+8(SB), Y3
-	VANDPD       Y3, Y1, Y1
-	VSUBPD       Y1, Y2, Y2
-	VMULPD       Y2, Y2, Y1
-	VBROADCASTSD constantscos64<>+16(SB), Y3
-	VBROADCASTSD constantscos64<>+24(SB), Y4
-	VFMADD231PD  Y1, Y3, Y4
-	VBROADCASTSD constantscos64<>+32(SB), Y3
-	VFMADD231PD  Y1, Y4, Y3
-	VBROADCASTSD constantscos64<>+40(SB), Y4
-	VFMADD231PD  Y1, Y3, Y4
-	VBROADCASTSD constantscos64<>+48(SB), Y3
-	VFMADD231PD  Y1, Y4, Y3
-	VBROADCASTSD constantscos64<>+56(SB), Y4
-	VFMADD231PD  Y1, Y3, Y4
-	VBROADCASTSD constantscos64<>+64(SB), Y3
-	VFMADD231PD  Y1, Y4, Y3
-	VBROADCASTSD constantscos64<>+72(SB), Y4
-	VFMADD231PD  Y1, Y3, Y4
-	VBROADCASTSD constantscos64<>+80(SB), Y3
-	VFMADD231PD  Y1, Y4, Y3
-	VMULPD       Y0, Y2, Y2
-	VMULPD       Y2, Y3, Y3
-	VMOVUPS      Y3, (BX)
-	ADDQ         $+32, BX
-	ADDQ         $+32, SI
-	ADDQ         $-4, DX
-	CMPQ         DX, $+4
-	JGE          loop5
-
-done6:
-	CMPQ         DX, $+1
-	JL           skip7
-	LEAQ         constantscos64<>+120(SB), DI
-	MOVQ         DX, R8
-	SHLQ         $0x03, R8
-	SUBQ         R8, DI
-	VMOVUPS      (DI), Y1
-	VMASKMOVPS   (SI), Y1, Y2
+	VMOVUPS      (SI), Y2
+	VXORPS       X3, X3, X3
+	VFMADD231PD  Y3, Y2, Y1
 	VBROADCASTSD constantscos64<>+0(SB), Y3
 	VROUNDPD     $0x08, Y2, Y4
 	VSUBPD       Y4, Y2, Y2
@@ -388,7 +371,51 @@ done6:
 	VFMADD231PD  Y2, Y5, Y4
 	VMULPD       Y0, Y3, Y3
 	VMULPD       Y3, Y4, Y4
-	VMASKMOVPS   Y4, Y1, (BX)
+	VMOVUPS      Y4, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $+32, SI
+	ADDQ         $-4, DX
+	CMPQ         DX, $+4
+	JGE          loop5
+
+done6:
+	CMPQ         DX, $+1
+	JL           skip7
+	LEAQ         constantscos64<>+120(SB), DI
+	MOVQ         DX, R8
+	SHLQ         $0x03, R8
+	SUBQ         R8, DI
+	VMOVUPS      (DI), Y2
+	VMASKMOVPS   (SI), Y2, Y3
+	VXORPS       X4, X4, X4
+	VFMADD231PD  Y4, Y3, Y1
+	VBROADCASTSD constantscos64<>+0(SB), Y4
+	VROUNDPD     $0x08, Y3, Y5
+	VSUBPD       Y5, Y3, Y3
+	VBROADCASTSD constantscos64<>+8(SB), Y5
+	VANDPD       Y5, Y3, Y3
+	VSUBPD       Y3, Y4, Y4
+	VMULPD       Y4, Y4, Y3
+	VBROADCASTSD constantscos64<>+16(SB), Y5
+	VBROADCASTSD constantscos64<>+24(SB), Y6
+	VFMADD231PD  Y3, Y5, Y6
+	VBROADCASTSD constantscos64<>+32(SB), Y5
+	VFMADD231PD  Y3, Y6, Y5
+	VBROADCASTSD constantscos64<>+40(SB), Y6
+	VFMADD231PD  Y3, Y5, Y6
+	VBROADCASTSD constantscos64<>+48(SB), Y5
+	VFMADD231PD  Y3, Y6, Y5
+	VBROADCASTSD constantscos64<>+56(SB), Y6
+	VFMADD231PD  Y3, Y5, Y6
+	VBROADCASTSD constantscos64<>+64(SB), Y5
+	VFMADD231PD  Y3, Y6, Y5
+	VBROADCASTSD constantscos64<>+72(SB), Y6
+	VFMADD231PD  Y3, Y5, Y6
+	VBROADCASTSD constantscos64<>+80(SB), Y5
+	VFMADD231PD  Y3, Y6, Y5
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y4, Y5, Y5
+	VMASKMOVPS   Y5, Y2, (BX)
 
 skip7:
 	ADDQ $+1, AX
@@ -397,5 +424,10 @@ skip7:
 	JGE  loop1
 
 done2:
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VADDPD     Y0, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y0
+	VADDPD     Y0, Y1, Y1
+	VMOVSD     X1, poison+104(FP)
 	VZEROUPPER
 	RET

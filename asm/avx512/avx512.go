@@ -35,6 +35,7 @@ var Backend = asm.Backend{
 		Moments:         moments32,
 		Accumulate:      accumulate32,
 		MatVec:          matVec32,
+		VecMat:          vecMat32,
 		Extremes:        extremes32,
 	},
 	Float64: asm.Routines[float64]{
@@ -58,6 +59,7 @@ var Backend = asm.Backend{
 		Moments:         moments64,
 		Accumulate:      accumulate64,
 		MatVec:          matVec64,
+		VecMat:          vecMat64,
 		Extremes:        extremes64,
 	},
 }
@@ -99,10 +101,10 @@ func exp32(dst, src dense.Matrix[float32], floor, shift float32)
 func exp64(dst, src dense.Matrix[float64], floor, shift float64)
 
 //go:noescape
-func cos32(dst, src dense.Matrix[float32], amplitude float32)
+func cos32(dst, src dense.Matrix[float32], amplitude float32) (poison float32)
 
 //go:noescape
-func cos64(dst, src dense.Matrix[float64], amplitude float64)
+func cos64(dst, src dense.Matrix[float64], amplitude float64) (poison float64)
 
 //go:noescape
 func power32(dst, src dense.Matrix[float32], degree int, shift float32)
@@ -169,6 +171,12 @@ func matVec32(dst []float64, a dense.Matrix[float32], x []float32)
 
 //go:noescape
 func matVec64(dst []float64, a dense.Matrix[float64], x []float64)
+
+//go:noescape
+func vecMat32(dst, x []float32, a dense.Matrix[float32])
+
+//go:noescape
+func vecMat64(dst, x []float64, a dense.Matrix[float64])
 
 //go:noescape
 func extremes32(src dense.Matrix[float32]) (least, greatest float32)

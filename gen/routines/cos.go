@@ -11,10 +11,13 @@ import (
 func cos(b vec.Builder) {
 	dst, src := b.MatrixParam("dst"), b.MatrixParam("src")
 	amplitude, p := b.Broadcast(b.ScalarParam("amplitude")), sineCoefficients(b.Type)
+	result, poison := b.ScalarResult("poison"), b.Zero()
 	mapping(b, unroll(b), dst, src, func(turns vec.Vec) vec.Vec {
+		b.Set(poison, b.MulAdd(vec.Merge(b.Add, turns), b.Zero(), poison))
 		v := b.Sub(b.Const(0.25), b.Abs(b.Remainder(turns))) // cos 2πr = sin 2π(¼ − |r|)
 		return b.Mul(b.Polynomial(b.Mul(v, v), p), b.Mul(v, amplitude))
 	})
+	b.StoreFirst(result, b.Fold(b.Add, poison))
 }
 
 // sineCoefficients approximates p with sin 2πv = v·p(v²), for |v| ≤ ¼.

@@ -55,6 +55,24 @@ func matVec(b vec.Builder) {
 	})
 }
 
+func vecMat(b vec.Builder) {
+	dst, x, a := b.SliceParam("dst"), b.SliceParam("x"), b.MatrixParam("a")
+	b.Range(a.Rows, []int{4, 1}, func(row vec.Int, height int) {
+		var factors vec.Vec
+		for i, element := 0, b.Elements(x.Index(row).At(0), false); i < height; i++ {
+			factors = append(factors, element(i)...)
+		}
+		out, rows := dst.Start(), b.Ladder(a.Row(row), a.RowBytes(), height)
+		b.Sweep(a.Cols, 4, append([]vec.Int{out}, rows...), func(s vec.Span) {
+			sum := s.Load(out)
+			for i, in := range rows {
+				sum = b.MulAdd(factors[i:i+1], s.Load(in), sum)
+			}
+			s.Store(out, sum)
+		})
+	})
+}
+
 func extremes(b vec.Builder) {
 	src := b.MatrixParam("src")
 	lowest, highest := b.ScalarResult("least"), b.ScalarResult("greatest")

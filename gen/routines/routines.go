@@ -36,7 +36,8 @@ Exp sets dst to 2^min(src, 0) − shift, with full relative accuracy where that
 cancels. Below floor the power is at most 2^floor, and it is exactly 0 if
 floor is the exponent of the subnormal numbers.`},
 	{"Cos", cos, `
-Cos sets dst to amplitude·cos(2π·src).`},
+Cos sets dst to amplitude·cos(2π·src). It returns NaN if src is not finite, or
+nearly so, and otherwise 0.`},
 	{"Power", power, `
 Power sets dst to src^degree − shift, for a degree that is not negative.`},
 	{"Offset", offset, `
@@ -65,6 +66,8 @@ Moments is Margins for both k and l. It also adds Σk·l, Σk² and Σl² to pro
 Accumulate adds every row of src to dst, in float64.`},
 	{"MatVec", matVec, `
 MatVec adds the product of a and the vector x to dst.`},
+	{"VecMat", vecMat, `
+VecMat adds the product of the vector x and a to dst.`},
 	{"Extremes", extremes, `
 Extremes returns the least and the greatest entry of src, which is not empty.
 Both are NaN if any entry is NaN or infinite.`},

@@ -32,6 +32,7 @@ func twins[T dense.Float]() asm.Routines[T] {
 		Moments:         moments[T],
 		Accumulate:      accumulate[T],
 		MatVec:          matVec[T],
+		VecMat:          vecMat[T],
 		Extremes:        extremes[T],
 	}
 }

@@ -6,14 +6,16 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 )
 
-func cos[T dense.Float](dst, src dense.Matrix[T], amplitude T) {
+func cos[T dense.Float](dst, src dense.Matrix[T], amplitude T) (poison T) {
 	for i := range src.Rows {
 		out := dst.Row(i)
 		for j, x := range src.Row(i) {
 			turns := float64(x)
+			poison += x * 0
 			out[j] = amplitude * T(math.Sin(2*math.Pi*(0.25-math.Abs(turns-math.RoundToEven(turns)))))
 		}
 	}
+	return poison
 }
 
 func power[T dense.Float](dst, src dense.Matrix[T], degree int, shift T) {

@@ -59,6 +59,14 @@ func matVec[T dense.Float](dst []float64, a dense.Matrix[T], x []T) {
 	}
 }
 
+func vecMat[T dense.Float](dst, x []T, a dense.Matrix[T]) {
+	for i, factor := range x[:a.Rows] {
+		for j, entry := range a.Row(i) {
+			dst[j] += factor * entry
+		}
+	}
+}
+
 func extremes[T dense.Float](src dense.Matrix[T]) (least, greatest T) {
 	least, greatest = src.Data[0], src.Data[0]
 	for i := range src.Rows {

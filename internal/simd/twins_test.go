@@ -42,7 +42,7 @@ func testers[T dense.Float]() map[string]tester[T] {
 		},
 		"Cos": func(c *trial[T]) {
 			c.tolerance = 4 * epsilon[T]()
-			c.maps(turns, func(dst, src dense.Matrix[T]) { c.Cos(dst, src, scale) })
+			c.maps(turns, func(dst, src dense.Matrix[T]) { c.returned(c.Cos(dst, src, scale)) })
 		},
 		"Power": func(c *trial[T]) {
 			c.maps(integers, func(dst, src dense.Matrix[T]) { c.Power(dst, src, c.depth%9, shift) })
@@ -78,6 +78,9 @@ func testers[T dense.Float]() map[string]tester[T] {
 		},
 		"Accumulate": func(c *trial[T]) { c.Accumulate(c.totals(c.cols), c.input(c.rows, c.cols, integers)) },
 		"MatVec":     func(c *trial[T]) { c.MatVec(c.totals(c.rows), c.input(c.rows, c.cols, integers), c.vector(c.cols, 1)) },
+		"VecMat": func(c *trial[T]) {
+			c.VecMat(c.output(1, c.cols, integers).Data, c.vector(c.rows, 1), c.input(c.rows, c.cols, integers))
+		},
 		"Extremes": func(c *trial[T]) {
 			// One sign at a time, so that a stray zero would win.
 			c.returned(c.Extremes(c.input(c.rows+1, c.cols+1, positive)))
