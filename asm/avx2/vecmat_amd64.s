@@ -123,10 +123,92 @@ skip7:
 	JGE  loop1
 
 done2:
-	CMPQ CX, $+1
+	CMPQ CX, $+2
 	JL   done9
 
 loop8:
+	MOVQ         x_base+24(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VBROADCASTSS (DX), Y0
+	VBROADCASTSS 4(DX), Y1
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         a_Stride+88(FP), BX
+	IMULQ        AX, BX
+	MOVQ         a_Data_base+64(FP), SI
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         a_Stride+88(FP), BX
+	SHLQ         $0x02, BX
+	LEAQ         (SI)(BX*1), BX
+	MOVQ         a_Cols+56(FP), DI
+	CMPQ         DI, $+32
+	JL           done11
+
+loop10:
+	VMOVUPS     (DX), Y2
+	VMOVUPS     32(DX), Y3
+	VMOVUPS     64(DX), Y4
+	VMOVUPS     96(DX), Y5
+	VFMADD231PS (SI), Y0, Y2
+	VFMADD231PS 32(SI), Y0, Y3
+	VFMADD231PS 64(SI), Y0, Y4
+	VFMADD231PS 96(SI), Y0, Y5
+	VFMADD231PS (BX), Y1, Y2
+	VFMADD231PS 32(BX), Y1, Y3
+	VFMADD231PS 64(BX), Y1, Y4
+	VFMADD231PS 96(BX), Y1, Y5
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     Y4, 64(DX)
+	VMOVUPS     Y5, 96(DX)
+	ADDQ        $+128, DX
+	ADDQ        $+128, SI
+	ADDQ        $+128, BX
+	ADDQ        $-32, DI
+	CMPQ        DI, $+32
+	JGE         loop10
+
+done11:
+	CMPQ DI, $+8
+	JL   done13
+
+loop12:
+	VMOVUPS     (DX), Y2
+	VFMADD231PS (SI), Y0, Y2
+	VFMADD231PS (BX), Y1, Y2
+	VMOVUPS     Y2, (DX)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, BX
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         loop12
+
+done13:
+	CMPQ        DI, $+1
+	JL          skip14
+	LEAQ        constantsvecMat32<>+32(SB), R8
+	MOVQ        DI, R9
+	SHLQ        $0x02, R9
+	SUBQ        R9, R8
+	VMOVUPS     (R8), Y2
+	VMASKMOVPS  (DX), Y2, Y3
+	VMASKMOVPS  (SI), Y2, Y4
+	VFMADD231PS Y4, Y0, Y3
+	VMASKMOVPS  (BX), Y2, Y0
+	VFMADD231PS Y0, Y1, Y3
+	VMASKMOVPS  Y3, Y2, (DX)
+
+skip14:
+	ADDQ $+2, AX
+	ADDQ $-2, CX
+	CMPQ CX, $+2
+	JGE  loop8
+
+done9:
+	CMPQ CX, $+1
+	JL   done16
+
+loop15:
 	MOVQ         x_base+24(FP), DX
 	LEAQ         (DX)(AX*4), DX
 	VBROADCASTSS (DX), Y0
@@ -139,9 +221,9 @@ loop8:
 	SHLQ         $0x02, BX
 	MOVQ         a_Cols+56(FP), BX
 	CMPQ         BX, $+32
-	JL           done11
+	JL           done18
 
-loop10:
+loop17:
 	VMOVUPS     (DX), Y1
 	VMOVUPS     32(DX), Y2
 	VMOVUPS     64(DX), Y3
@@ -158,13 +240,13 @@ loop10:
 	ADDQ        $+128, SI
 	ADDQ        $-32, BX
 	CMPQ        BX, $+32
-	JGE         loop10
+	JGE         loop17
 
-done11:
+done18:
 	CMPQ BX, $+8
-	JL   done13
+	JL   done20
 
-loop12:
+loop19:
 	VMOVUPS     (DX), Y1
 	VFMADD231PS (SI), Y0, Y1
 	VMOVUPS     Y1, (DX)
@@ -172,11 +254,11 @@ loop12:
 	ADDQ        $+32, SI
 	ADDQ        $-8, BX
 	CMPQ        BX, $+8
-	JGE         loop12
+	JGE         loop19
 
-done13:
+done20:
 	CMPQ        BX, $+1
-	JL          skip14
+	JL          skip21
 	LEAQ        constantsvecMat32<>+32(SB), DI
 	MOVQ        BX, R8
 	SHLQ        $0x02, R8
@@ -187,13 +269,13 @@ done13:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (DX)
 
-skip14:
+skip21:
 	ADDQ $+1, AX
 	ADDQ $-1, CX
 	CMPQ CX, $+1
-	JGE  loop8
+	JGE  loop15
 
-done9:
+done16:
 	VZEROUPPER
 	RET
 
@@ -316,10 +398,92 @@ skip7:
 	JGE  loop1
 
 done2:
-	CMPQ CX, $+1
+	CMPQ CX, $+2
 	JL   done9
 
 loop8:
+	MOVQ         x_base+24(FP), DX
+	LEAQ         (DX)(AX*8), DX
+	VBROADCASTSD (DX), Y0
+	VBROADCASTSD 8(DX), Y1
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         a_Stride+88(FP), BX
+	IMULQ        AX, BX
+	MOVQ         a_Data_base+64(FP), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         a_Stride+88(FP), BX
+	SHLQ         $0x03, BX
+	LEAQ         (SI)(BX*1), BX
+	MOVQ         a_Cols+56(FP), DI
+	CMPQ         DI, $+16
+	JL           done11
+
+loop10:
+	VMOVUPS     (DX), Y2
+	VMOVUPS     32(DX), Y3
+	VMOVUPS     64(DX), Y4
+	VMOVUPS     96(DX), Y5
+	VFMADD231PD (SI), Y0, Y2
+	VFMADD231PD 32(SI), Y0, Y3
+	VFMADD231PD 64(SI), Y0, Y4
+	VFMADD231PD 96(SI), Y0, Y5
+	VFMADD231PD (BX), Y1, Y2
+	VFMADD231PD 32(BX), Y1, Y3
+	VFMADD231PD 64(BX), Y1, Y4
+	VFMADD231PD 96(BX), Y1, Y5
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     Y4, 64(DX)
+	VMOVUPS     Y5, 96(DX)
+	ADDQ        $+128, DX
+	ADDQ        $+128, SI
+	ADDQ        $+128, BX
+	ADDQ        $-16, DI
+	CMPQ        DI, $+16
+	JGE         loop10
+
+done11:
+	CMPQ DI, $+4
+	JL   done13
+
+loop12:
+	VMOVUPS     (DX), Y2
+	VFMADD231PD (SI), Y0, Y2
+	VFMADD231PD (BX), Y1, Y2
+	VMOVUPS     Y2, (DX)
+	ADDQ        $+32, DX
+	ADDQ        $+32, SI
+	ADDQ        $+32, BX
+	ADDQ        $-4, DI
+	CMPQ        DI, $+4
+	JGE         loop12
+
+done13:
+	CMPQ        DI, $+1
+	JL          skip14
+	LEAQ        constantsvecMat64<>+32(SB), R8
+	MOVQ        DI, R9
+	SHLQ        $0x03, R9
+	SUBQ        R9, R8
+	VMOVUPS     (R8), Y2
+	VMASKMOVPS  (DX), Y2, Y3
+	VMASKMOVPS  (SI), Y2, Y4
+	VFMADD231PD Y4, Y0, Y3
+	VMASKMOVPS  (BX), Y2, Y0
+	VFMADD231PD Y0, Y1, Y3
+	VMASKMOVPS  Y3, Y2, (DX)
+
+skip14:
+	ADDQ $+2, AX
+	ADDQ $-2, CX
+	CMPQ CX, $+2
+	JGE  loop8
+
+done9:
+	CMPQ CX, $+1
+	JL   done16
+
+loop15:
 	MOVQ         x_base+24(FP), DX
 	LEAQ         (DX)(AX*8), DX
 	VBROADCASTSD (DX), Y0
@@ -332,9 +496,9 @@ loop8:
 	SHLQ         $0x03, BX
 	MOVQ         a_Cols+56(FP), BX
 	CMPQ         BX, $+16
-	JL           done11
+	JL           done18
 
-loop10:
+loop17:
 	VMOVUPS     (DX), Y1
 	VMOVUPS     32(DX), Y2
 	VMOVUPS     64(DX), Y3
@@ -351,13 +515,13 @@ loop10:
 	ADDQ        $+128, SI
 	ADDQ        $-16, BX
 	CMPQ        BX, $+16
-	JGE         loop10
+	JGE         loop17
 
-done11:
+done18:
 	CMPQ BX, $+4
-	JL   done13
+	JL   done20
 
-loop12:
+loop19:
 	VMOVUPS     (DX), Y1
 	VFMADD231PD (SI), Y0, Y1
 	VMOVUPS     Y1, (DX)
@@ -365,11 +529,11 @@ loop12:
 	ADDQ        $+32, SI
 	ADDQ        $-4, BX
 	CMPQ        BX, $+4
-	JGE         loop12
+	JGE         loop19
 
-done13:
+done20:
 	CMPQ        BX, $+1
-	JL          skip14
+	JL          skip21
 	LEAQ        constantsvecMat64<>+32(SB), DI
 	MOVQ        BX, R8
 	SHLQ        $0x03, R8
@@ -380,12 +544,12 @@ done13:
 	VFMADD231PD Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (DX)
 
-skip14:
+skip21:
 	ADDQ $+1, AX
 	ADDQ $-1, CX
 	CMPQ CX, $+1
-	JGE  loop8
+	JGE  loop15
 
-done9:
+done16:
 	VZEROUPPER
 	RET

@@ -132,10 +132,93 @@ skip7:
 	JGE  loop1
 
 done2:
-	CMPQ CX, $+1
+	CMPQ CX, $+2
 	JL   done9
 
 loop8:
+	MOVQ         x_base+24(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VBROADCASTSS (DX), Z0
+	VBROADCASTSS 4(DX), Z1
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         a_Stride+88(FP), BX
+	IMULQ        AX, BX
+	MOVQ         a_Data_base+64(FP), SI
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         a_Stride+88(FP), BX
+	SHLQ         $0x02, BX
+	LEAQ         (SI)(BX*1), BX
+	MOVQ         a_Cols+56(FP), DI
+	CMPQ         DI, $+64
+	JL           done11
+
+loop10:
+	VMOVUPS     (DX), Z2
+	VMOVUPS     64(DX), Z3
+	VMOVUPS     128(DX), Z4
+	VMOVUPS     192(DX), Z5
+	VFMADD231PS (SI), Z0, Z2
+	VFMADD231PS 64(SI), Z0, Z3
+	VFMADD231PS 128(SI), Z0, Z4
+	VFMADD231PS 192(SI), Z0, Z5
+	VFMADD231PS (BX), Z1, Z2
+	VFMADD231PS 64(BX), Z1, Z3
+	VFMADD231PS 128(BX), Z1, Z4
+	VFMADD231PS 192(BX), Z1, Z5
+	VMOVUPS     Z2, (DX)
+	VMOVUPS     Z3, 64(DX)
+	VMOVUPS     Z4, 128(DX)
+	VMOVUPS     Z5, 192(DX)
+	ADDQ        $+256, DX
+	ADDQ        $+256, SI
+	ADDQ        $+256, BX
+	ADDQ        $-64, DI
+	CMPQ        DI, $+64
+	JGE         loop10
+
+done11:
+	CMPQ DI, $+16
+	JL   done13
+
+loop12:
+	VMOVUPS     (DX), Z2
+	VFMADD231PS (SI), Z0, Z2
+	VFMADD231PS (BX), Z1, Z2
+	VMOVUPS     Z2, (DX)
+	ADDQ        $+64, DX
+	ADDQ        $+64, SI
+	ADDQ        $+64, BX
+	ADDQ        $-16, DI
+	CMPQ        DI, $+16
+	JGE         loop12
+
+done13:
+	CMPQ        DI, $+1
+	JL          skip14
+	LEAQ        constantsvecMat32<>+64(SB), R8
+	MOVQ        DI, R9
+	SHLQ        $0x02, R9
+	SUBQ        R9, R8
+	VMOVUPS     (R8), Z2
+	VPMOVD2M    Z2, K1
+	VMOVUPS.Z   (DX), K1, Z3
+	VMOVUPS.Z   (SI), K1, Z4
+	VFMADD231PS Z4, Z0, Z3
+	VMOVUPS.Z   (BX), K1, Z0
+	VFMADD231PS Z0, Z1, Z3
+	VMOVUPS     Z3, K1, (DX)
+
+skip14:
+	ADDQ $+2, AX
+	ADDQ $-2, CX
+	CMPQ CX, $+2
+	JGE  loop8
+
+done9:
+	CMPQ CX, $+1
+	JL   done16
+
+loop15:
 	MOVQ         x_base+24(FP), DX
 	LEAQ         (DX)(AX*4), DX
 	VBROADCASTSS (DX), Z0
@@ -148,9 +231,9 @@ loop8:
 	SHLQ         $0x02, BX
 	MOVQ         a_Cols+56(FP), BX
 	CMPQ         BX, $+64
-	JL           done11
+	JL           done18
 
-loop10:
+loop17:
 	VMOVUPS     (DX), Z1
 	VMOVUPS     64(DX), Z2
 	VMOVUPS     128(DX), Z3
@@ -167,13 +250,13 @@ loop10:
 	ADDQ        $+256, SI
 	ADDQ        $-64, BX
 	CMPQ        BX, $+64
-	JGE         loop10
+	JGE         loop17
 
-done11:
+done18:
 	CMPQ BX, $+16
-	JL   done13
+	JL   done20
 
-loop12:
+loop19:
 	VMOVUPS     (DX), Z1
 	VFMADD231PS (SI), Z0, Z1
 	VMOVUPS     Z1, (DX)
@@ -181,11 +264,11 @@ loop12:
 	ADDQ        $+64, SI
 	ADDQ        $-16, BX
 	CMPQ        BX, $+16
-	JGE         loop12
+	JGE         loop19
 
-done13:
+done20:
 	CMPQ        BX, $+1
-	JL          skip14
+	JL          skip21
 	LEAQ        constantsvecMat32<>+64(SB), DI
 	MOVQ        BX, R8
 	SHLQ        $0x02, R8
@@ -197,13 +280,13 @@ done13:
 	VFMADD231PS Z3, Z0, Z2
 	VMOVUPS     Z2, K1, (DX)
 
-skip14:
+skip21:
 	ADDQ $+1, AX
 	ADDQ $-1, CX
 	CMPQ CX, $+1
-	JGE  loop8
+	JGE  loop15
 
-done9:
+done16:
 	VZEROUPPER
 	RET
 
@@ -335,10 +418,93 @@ skip7:
 	JGE  loop1
 
 done2:
-	CMPQ CX, $+1
+	CMPQ CX, $+2
 	JL   done9
 
 loop8:
+	MOVQ         x_base+24(FP), DX
+	LEAQ         (DX)(AX*8), DX
+	VBROADCASTSD (DX), Z0
+	VBROADCASTSD 8(DX), Z1
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         a_Stride+88(FP), BX
+	IMULQ        AX, BX
+	MOVQ         a_Data_base+64(FP), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         a_Stride+88(FP), BX
+	SHLQ         $0x03, BX
+	LEAQ         (SI)(BX*1), BX
+	MOVQ         a_Cols+56(FP), DI
+	CMPQ         DI, $+32
+	JL           done11
+
+loop10:
+	VMOVUPS     (DX), Z2
+	VMOVUPS     64(DX), Z3
+	VMOVUPS     128(DX), Z4
+	VMOVUPS     192(DX), Z5
+	VFMADD231PD (SI), Z0, Z2
+	VFMADD231PD 64(SI), Z0, Z3
+	VFMADD231PD 128(SI), Z0, Z4
+	VFMADD231PD 192(SI), Z0, Z5
+	VFMADD231PD (BX), Z1, Z2
+	VFMADD231PD 64(BX), Z1, Z3
+	VFMADD231PD 128(BX), Z1, Z4
+	VFMADD231PD 192(BX), Z1, Z5
+	VMOVUPS     Z2, (DX)
+	VMOVUPS     Z3, 64(DX)
+	VMOVUPS     Z4, 128(DX)
+	VMOVUPS     Z5, 192(DX)
+	ADDQ        $+256, DX
+	ADDQ        $+256, SI
+	ADDQ        $+256, BX
+	ADDQ        $-32, DI
+	CMPQ        DI, $+32
+	JGE         loop10
+
+done11:
+	CMPQ DI, $+8
+	JL   done13
+
+loop12:
+	VMOVUPS     (DX), Z2
+	VFMADD231PD (SI), Z0, Z2
+	VFMADD231PD (BX), Z1, Z2
+	VMOVUPS     Z2, (DX)
+	ADDQ        $+64, DX
+	ADDQ        $+64, SI
+	ADDQ        $+64, BX
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         loop12
+
+done13:
+	CMPQ        DI, $+1
+	JL          skip14
+	LEAQ        constantsvecMat64<>+64(SB), R8
+	MOVQ        DI, R9
+	SHLQ        $0x03, R9
+	SUBQ        R9, R8
+	VMOVUPS     (R8), Z2
+	VPMOVQ2M    Z2, K1
+	VMOVUPD.Z   (DX), K1, Z3
+	VMOVUPD.Z   (SI), K1, Z4
+	VFMADD231PD Z4, Z0, Z3
+	VMOVUPD.Z   (BX), K1, Z0
+	VFMADD231PD Z0, Z1, Z3
+	VMOVUPD     Z3, K1, (DX)
+
+skip14:
+	ADDQ $+2, AX
+	ADDQ $-2, CX
+	CMPQ CX, $+2
+	JGE  loop8
+
+done9:
+	CMPQ CX, $+1
+	JL   done16
+
+loop15:
 	MOVQ         x_base+24(FP), DX
 	LEAQ         (DX)(AX*8), DX
 	VBROADCASTSD (DX), Z0
@@ -351,9 +517,9 @@ loop8:
 	SHLQ         $0x03, BX
 	MOVQ         a_Cols+56(FP), BX
 	CMPQ         BX, $+32
-	JL           done11
+	JL           done18
 
-loop10:
+loop17:
 	VMOVUPS     (DX), Z1
 	VMOVUPS     64(DX), Z2
 	VMOVUPS     128(DX), Z3
@@ -370,13 +536,13 @@ loop10:
 	ADDQ        $+256, SI
 	ADDQ        $-32, BX
 	CMPQ        BX, $+32
-	JGE         loop10
+	JGE         loop17
 
-done11:
+done18:
 	CMPQ BX, $+8
-	JL   done13
+	JL   done20
 
-loop12:
+loop19:
 	VMOVUPS     (DX), Z1
 	VFMADD231PD (SI), Z0, Z1
 	VMOVUPS     Z1, (DX)
@@ -384,11 +550,11 @@ loop12:
 	ADDQ        $+64, SI
 	ADDQ        $-8, BX
 	CMPQ        BX, $+8
-	JGE         loop12
+	JGE         loop19
 
-done13:
+done20:
 	CMPQ        BX, $+1
-	JL          skip14
+	JL          skip21
 	LEAQ        constantsvecMat64<>+64(SB), DI
 	MOVQ        BX, R8
 	SHLQ        $0x03, R8
@@ -400,12 +566,12 @@ done13:
 	VFMADD231PD Z3, Z0, Z2
 	VMOVUPD     Z2, K1, (DX)
 
-skip14:
+skip21:
 	ADDQ $+1, AX
 	ADDQ $-1, CX
 	CMPQ CX, $+1
-	JGE  loop8
+	JGE  loop15
 
-done9:
+done16:
 	VZEROUPPER
 	RET

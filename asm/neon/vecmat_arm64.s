@@ -200,10 +200,142 @@ skip7:
 	BGE loop1
 
 done2:
-	CMP $1, R1
+	CMP $2, R1
 	BLT done9
 
 loop8:
+	MOVD x_base+24(FP), R2
+	ADD R0<<2, R2, R2
+	VLD1R (R2), [V0.S4]
+	ADD $4, R2, R20
+	VLD1R (R20), [V1.S4]
+	MOVD dst_base+0(FP), R2
+	MOVD a_Stride+88(FP), R3
+	MUL R0, R3, R3
+	MOVD a_Data_base+64(FP), R4
+	ADD R3<<2, R4, R4
+	MOVD a_Stride+88(FP), R3
+	LSL $2, R3, R3
+	ADD R3<<0, R4, R3
+	MOVD a_Cols+56(FP), R5
+	CMP $16, R5
+	BLT done11
+
+loop10:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	FMOVQ 0(R4), F6
+	FMOVQ 16(R4), F7
+	FMOVQ 32(R4), F8
+	FMOVQ 48(R4), F9
+	VFMLA V6.S4, V0.S4, V2.S4
+	VFMLA V7.S4, V0.S4, V3.S4
+	VFMLA V8.S4, V0.S4, V4.S4
+	VFMLA V9.S4, V0.S4, V5.S4
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R3), F7
+	FMOVQ 32(R3), F8
+	FMOVQ 48(R3), F9
+	VFMLA V6.S4, V1.S4, V2.S4
+	VFMLA V7.S4, V1.S4, V3.S4
+	VFMLA V8.S4, V1.S4, V4.S4
+	VFMLA V9.S4, V1.S4, V5.S4
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F4, 32(R2)
+	FMOVQ F5, 48(R2)
+	ADD $64, R2, R2
+	ADD $64, R4, R4
+	ADD $64, R3, R3
+	ADD $-16, R5, R5
+	CMP $16, R5
+	BGE loop10
+
+done11:
+	CMP $4, R5
+	BLT done13
+
+loop12:
+	FMOVQ 0(R2), F2
+	FMOVQ 0(R4), F3
+	VFMLA V3.S4, V0.S4, V2.S4
+	FMOVQ 0(R3), F3
+	VFMLA V3.S4, V1.S4, V2.S4
+	FMOVQ F2, 0(R2)
+	ADD $16, R2, R2
+	ADD $16, R4, R4
+	ADD $16, R3, R3
+	ADD $-4, R5, R5
+	CMP $4, R5
+	BGE loop12
+
+done13:
+	CMP $1, R5
+	BLT skip14
+	ADD $16, R19, R6
+	LSL $2, R5, R7
+	SUB R7, R6, R6
+	FMOVQ 0(R6), F2
+	FMOVS 0(R2), F3
+	CMP $1, R5
+	BLE moved7
+	ADD $4, R2, R20
+	VLD1 (R20), V3.S[1]
+	CMP $2, R5
+	BLE moved7
+	ADD $8, R2, R20
+	VLD1 (R20), V3.S[2]
+
+moved7:
+	FMOVS 0(R4), F4
+	CMP $1, R5
+	BLE moved8
+	ADD $4, R4, R20
+	VLD1 (R20), V4.S[1]
+	CMP $2, R5
+	BLE moved8
+	ADD $8, R4, R20
+	VLD1 (R20), V4.S[2]
+
+moved8:
+	VFMLA V4.S4, V0.S4, V3.S4
+	FMOVS 0(R3), F0
+	CMP $1, R5
+	BLE moved9
+	ADD $4, R3, R20
+	VLD1 (R20), V0.S[1]
+	CMP $2, R5
+	BLE moved9
+	ADD $8, R3, R20
+	VLD1 (R20), V0.S[2]
+
+moved9:
+	VFMLA V0.S4, V1.S4, V3.S4
+	FMOVS F3, 0(R2)
+	CMP $1, R5
+	BLE moved10
+	ADD $4, R2, R20
+	VST1 V3.S[1], (R20)
+	CMP $2, R5
+	BLE moved10
+	ADD $8, R2, R20
+	VST1 V3.S[2], (R20)
+
+moved10:
+
+skip14:
+	ADD $2, R0, R0
+	ADD $-2, R1, R1
+	CMP $2, R1
+	BGE loop8
+
+done9:
+	CMP $1, R1
+	BLT done16
+
+loop15:
 	MOVD x_base+24(FP), R2
 	ADD R0<<2, R2, R2
 	VLD1R (R2), [V0.S4]
@@ -216,9 +348,9 @@ loop8:
 	LSL $2, R3, R3
 	MOVD a_Cols+56(FP), R3
 	CMP $16, R3
-	BLT done11
+	BLT done18
 
-loop10:
+loop17:
 	FMOVQ 0(R2), F1
 	FMOVQ 16(R2), F2
 	FMOVQ 32(R2), F3
@@ -239,13 +371,13 @@ loop10:
 	ADD $64, R4, R4
 	ADD $-16, R3, R3
 	CMP $16, R3
-	BGE loop10
+	BGE loop17
 
-done11:
+done18:
 	CMP $4, R3
-	BLT done13
+	BLT done20
 
-loop12:
+loop19:
 	FMOVQ 0(R2), F1
 	FMOVQ 0(R4), F2
 	VFMLA V2.S4, V0.S4, V1.S4
@@ -254,57 +386,57 @@ loop12:
 	ADD $16, R4, R4
 	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop12
+	BGE loop19
 
-done13:
+done20:
 	CMP $1, R3
-	BLT skip14
+	BLT skip21
 	ADD $16, R19, R5
 	LSL $2, R3, R6
 	SUB R6, R5, R5
 	FMOVQ 0(R5), F1
 	FMOVS 0(R2), F2
 	CMP $1, R3
-	BLE moved7
+	BLE moved11
 	ADD $4, R2, R20
 	VLD1 (R20), V2.S[1]
 	CMP $2, R3
-	BLE moved7
+	BLE moved11
 	ADD $8, R2, R20
 	VLD1 (R20), V2.S[2]
 
-moved7:
+moved11:
 	FMOVS 0(R4), F3
 	CMP $1, R3
-	BLE moved8
+	BLE moved12
 	ADD $4, R4, R20
 	VLD1 (R20), V3.S[1]
 	CMP $2, R3
-	BLE moved8
+	BLE moved12
 	ADD $8, R4, R20
 	VLD1 (R20), V3.S[2]
 
-moved8:
+moved12:
 	VFMLA V3.S4, V0.S4, V2.S4
 	FMOVS F2, 0(R2)
 	CMP $1, R3
-	BLE moved9
+	BLE moved13
 	ADD $4, R2, R20
 	VST1 V2.S[1], (R20)
 	CMP $2, R3
-	BLE moved9
+	BLE moved13
 	ADD $8, R2, R20
 	VST1 V2.S[2], (R20)
 
-moved9:
+moved13:
 
-skip14:
+skip21:
 	ADD $1, R0, R0
 	ADD $-1, R1, R1
 	CMP $1, R1
-	BGE loop8
+	BGE loop15
 
-done9:
+done16:
 	RET
 
 DATA constantsvecMat64<>+0(SB)/8, $0xffffffffffffffff
@@ -443,10 +575,102 @@ skip7:
 	BGE loop1
 
 done2:
-	CMP $1, R1
+	CMP $2, R1
 	BLT done9
 
 loop8:
+	MOVD x_base+24(FP), R2
+	ADD R0<<3, R2, R2
+	VLD1R (R2), [V0.D2]
+	ADD $8, R2, R20
+	VLD1R (R20), [V1.D2]
+	MOVD dst_base+0(FP), R2
+	MOVD a_Stride+88(FP), R3
+	MUL R0, R3, R3
+	MOVD a_Data_base+64(FP), R4
+	ADD R3<<3, R4, R4
+	MOVD a_Stride+88(FP), R3
+	LSL $3, R3, R3
+	ADD R3<<0, R4, R3
+	MOVD a_Cols+56(FP), R5
+	CMP $8, R5
+	BLT done11
+
+loop10:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	FMOVQ 0(R4), F6
+	FMOVQ 16(R4), F7
+	FMOVQ 32(R4), F8
+	FMOVQ 48(R4), F9
+	VFMLA V6.D2, V0.D2, V2.D2
+	VFMLA V7.D2, V0.D2, V3.D2
+	VFMLA V8.D2, V0.D2, V4.D2
+	VFMLA V9.D2, V0.D2, V5.D2
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R3), F7
+	FMOVQ 32(R3), F8
+	FMOVQ 48(R3), F9
+	VFMLA V6.D2, V1.D2, V2.D2
+	VFMLA V7.D2, V1.D2, V3.D2
+	VFMLA V8.D2, V1.D2, V4.D2
+	VFMLA V9.D2, V1.D2, V5.D2
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F4, 32(R2)
+	FMOVQ F5, 48(R2)
+	ADD $64, R2, R2
+	ADD $64, R4, R4
+	ADD $64, R3, R3
+	ADD $-8, R5, R5
+	CMP $8, R5
+	BGE loop10
+
+done11:
+	CMP $2, R5
+	BLT done13
+
+loop12:
+	FMOVQ 0(R2), F2
+	FMOVQ 0(R4), F3
+	VFMLA V3.D2, V0.D2, V2.D2
+	FMOVQ 0(R3), F3
+	VFMLA V3.D2, V1.D2, V2.D2
+	FMOVQ F2, 0(R2)
+	ADD $16, R2, R2
+	ADD $16, R4, R4
+	ADD $16, R3, R3
+	ADD $-2, R5, R5
+	CMP $2, R5
+	BGE loop12
+
+done13:
+	CMP $1, R5
+	BLT skip14
+	ADD $16, R19, R6
+	LSL $3, R5, R7
+	SUB R7, R6, R6
+	FMOVQ 0(R6), F2
+	FMOVD 0(R2), F3
+	FMOVD 0(R4), F4
+	VFMLA V4.D2, V0.D2, V3.D2
+	FMOVD 0(R3), F0
+	VFMLA V0.D2, V1.D2, V3.D2
+	FMOVD F3, 0(R2)
+
+skip14:
+	ADD $2, R0, R0
+	ADD $-2, R1, R1
+	CMP $2, R1
+	BGE loop8
+
+done9:
+	CMP $1, R1
+	BLT done16
+
+loop15:
 	MOVD x_base+24(FP), R2
 	ADD R0<<3, R2, R2
 	VLD1R (R2), [V0.D2]
@@ -459,9 +683,9 @@ loop8:
 	LSL $3, R3, R3
 	MOVD a_Cols+56(FP), R3
 	CMP $8, R3
-	BLT done11
+	BLT done18
 
-loop10:
+loop17:
 	FMOVQ 0(R2), F1
 	FMOVQ 16(R2), F2
 	FMOVQ 32(R2), F3
@@ -482,13 +706,13 @@ loop10:
 	ADD $64, R4, R4
 	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop10
+	BGE loop17
 
-done11:
+done18:
 	CMP $2, R3
-	BLT done13
+	BLT done20
 
-loop12:
+loop19:
 	FMOVQ 0(R2), F1
 	FMOVQ 0(R4), F2
 	VFMLA V2.D2, V0.D2, V1.D2
@@ -497,11 +721,11 @@ loop12:
 	ADD $16, R4, R4
 	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop12
+	BGE loop19
 
-done13:
+done20:
 	CMP $1, R3
-	BLT skip14
+	BLT skip21
 	ADD $16, R19, R5
 	LSL $3, R3, R6
 	SUB R6, R5, R5
@@ -511,11 +735,11 @@ done13:
 	VFMLA V3.D2, V0.D2, V2.D2
 	FMOVD F2, 0(R2)
 
-skip14:
+skip21:
 	ADD $1, R0, R0
 	ADD $-1, R1, R1
 	CMP $1, R1
-	BGE loop8
+	BGE loop15
 
-done9:
+done16:
 	RET

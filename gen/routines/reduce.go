@@ -57,7 +57,7 @@ func matVec(b vec.Builder) {
 
 func vecMat(b vec.Builder) {
 	dst, x, a := b.SliceParam("dst"), b.SliceParam("x"), b.MatrixParam("a")
-	b.Range(a.Rows, []int{4, 1}, func(row vec.Int, height int) {
+	b.Range(a.Rows, []int{4, 2, 1}, func(row vec.Int, height int) {
 		var factors vec.Vec
 		for i, element := 0, b.Elements(x.Index(row).At(0), false); i < height; i++ {
 			factors = append(factors, element(i)...)

@@ -72,9 +72,7 @@ func (o *rowOps[T]) factor(block, original dense.Matrix[T], a *engine.Arena) int
 		rows := block.View(top, top, group, block.Cols-top)
 		for j := range min(group, original.Rows-top) {
 			row := rows.Row(j)
-			for k := range j {
-				o.subtract(row, rows.Row(k)[j], rows.Row(k))
-			}
+			o.subtract(row, rows.View(0, 0, j, rows.Cols), rows.Data[j:], rows.Stride)
 			pivot := float64(row[j])
 			if !(pivot > noise*math.Abs(float64(original.Row(top + j)[top+j]))) {
 				return top + j

@@ -11,18 +11,21 @@ import (
 // on at most a block of a strip, in whole vectors.
 type rowOps[T dense.Float] struct {
 	*asm.Routines[T]
-	one, zeros, unread []T
+	factors, zeros, unread []T
 }
 
 func newRowOps[T dense.Float](a *engine.Arena) rowOps[T] {
-	room := engine.Zeros[T](a, 2*widestStrip+1)
-	room[2*widestStrip] = 1
+	room := engine.Zeros[T](a, 2*widestStrip+groupSize[T]())
 	return rowOps[T]{simd.For[T](), room[2*widestStrip:], room[:widestStrip], room[widestStrip : 2*widestStrip]}
 }
 
-// subtract takes factor·src from dst. A row is a packed matrix of depth 1.
-func (o *rowOps[T]) subtract(dst []T, factor T, src []T) {
-	o.DotRow(dense.Of(1, len(dst), dst), o.one, src, 1, -factor, nil, nil)
+// subtract takes from row each of at most a group of rows, times its factor.
+// The factors are step apart.
+func (o *rowOps[T]) subtract(row []T, rows dense.Matrix[T], factors []T, step int) {
+	for k := range rows.Rows {
+		o.factors[k] = -factors[k*step]
+	}
+	o.VecMat(row, o.factors, rows)
 }
 
 func (o *rowOps[T]) scale(row []T, factor T) {

@@ -94,9 +94,7 @@ func (o *rowOps[T]) substituteForward(tile, u dense.Matrix[T], a *engine.Arena) 
 	for top := 0; top < tile.Rows; top += group {
 		bottom := top + group
 		for j := top; j < bottom; j++ {
-			for k := top; k < j; k++ {
-				o.subtract(tile.Row(j), u.Row(k)[j], tile.Row(k))
-			}
+			o.subtract(tile.Row(j), tile.View(top, 0, j-top, tile.Cols), u.Data[top*u.Stride+j:], u.Stride)
 			o.scale(tile.Row(j), 1/u.Row(j)[j])
 		}
 		if rest := tile.Rows - bottom; rest > 0 {
@@ -114,9 +112,7 @@ func (o *rowOps[T]) substituteBackward(tile, u dense.Matrix[T], a *engine.Arena)
 	for bottom := tile.Rows; bottom > 0; bottom -= group {
 		top := bottom - group
 		for j := bottom - 1; j >= top; j-- {
-			for k := j + 1; k < bottom; k++ {
-				o.subtract(tile.Row(j), u.Row(j)[k], tile.Row(k))
-			}
+			o.subtract(tile.Row(j), tile.View(j+1, 0, bottom-j-1, tile.Cols), u.Row(j)[j+1:], 1)
 			o.scale(tile.Row(j), 1/u.Row(j)[j])
 		}
 		if top > 0 {

@@ -61,8 +61,9 @@ func (job symmetryJob[T]) clearColumns(at engine.Rect, a *engine.Arena) int {
 		return 0
 	}
 	ops.Transpose(gaps, job.a.View(at.J, at.I, gaps.Cols, at.Rows))
+	one := engine.Bias[T](a, 1, 1)
 	for i := range at.Rows {
-		ops.subtract(gaps.Row(i), 1, job.a.Row(at.I + i)[at.J:])
+		ops.subtract(gaps.Row(i), job.a.View(at.I+i, at.J, 1, gaps.Cols), one, 1)
 	}
 	widest, _ := engine.Largest(gaps) // NaN fails the test
 	if widest <= job.tolerance*slices.Min(job.roots[at.I:][:at.Rows])*slices.Min(job.roots[at.J:][:at.Cols]) {
