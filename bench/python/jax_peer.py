@@ -42,10 +42,6 @@ class Jax(Formulas):
     def with_diagonal(self, k: Array, value: float) -> Array:
         return jnp.where(jnp.eye(len(k), dtype=bool), value, k)
 
-    def prefers_bare_product(self, x: Array, y: Array) -> bool:
-        """XLA fuses the norms into the exp."""
-        return True
-
     def embed(self, job: Job, x: Array, key: Array) -> Array:
         self.keys = jax.random.split(key)
         return super().embed(job, x)

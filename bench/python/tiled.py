@@ -5,28 +5,29 @@ from collections.abc import Iterator
 from formulas import Formulas, Pairs
 from job import Array, Job, Kernel
 
+SIDE = 512
+
 
 class Tiled(Formulas):
     def offers(self, job: Job) -> bool:
-        return job.function in ("hsic", "cka", "mmd") and job.kernel.name == "rbf" and job.entries > 2**18
+        return job.function in ("hsic", "cka", "mmd") and job.kernel.name == "rbf" and job.entries > SIDE**2
 
-    def tiles(self, kernel: Kernel, x: Array, y: Array, side: int) -> Iterator[tuple[slice, slice, int, Array]]:
+    def tiles(self, kernel: Kernel, x: Array, y: Array) -> Iterator[tuple[slice, slice, int, Array]]:
         """Yields a tile's rows, its columns, how many tiles it stands for, and its values."""
         a, b = self.factors(-0.5 / kernel.sigma**2, x, y)
-        for i in range(0, len(x), side):
-            for j in range(i if y is x else 0, len(y), side):
-                rows, cols = slice(i, i + side), slice(j, j + side)
+        for i in range(0, len(x), SIDE):
+            for j in range(i if y is x else 0, len(y), SIDE):
+                rows, cols = slice(i, i + SIDE), slice(j, j + SIDE)
                 yield rows, cols, 2 if y is x and i != j else 1, self.exp(a[rows] @ b[cols].T)
 
     def total(self, kernel: Kernel, x: Array, y: Array) -> Array:
-        tiles = self.tiles(kernel, x, y, tile_side(x))
+        tiles = self.tiles(kernel, x, y)
         return sum(copies * float((tile @ self.xp.ones_like(tile[0])).sum()) for _, _, copies, tile in tiles)
 
     def pair_moments(self, job: Job, sides: list[tuple[Kernel, Array]], pairs: Pairs) -> list[Array]:
-        side = max(tile_side(x) for _, x in sides)
         ones = self.xp.ones_like(sides[0][1][:, 0])
         sums, products = [self.xp.zeros_like(ones) for _ in sides], dict.fromkeys(pairs, 0.0)
-        for both in zip(*(self.tiles(kernel, x, x, side) for kernel, x in sides), strict=True):
+        for both in zip(*(self.tiles(kernel, x, x) for kernel, x in sides), strict=True):
             for row_sums, (rows, cols, copies, tile) in zip(sums, both, strict=True):
                 row_sums[rows] += tile @ ones[cols]
                 if copies == 2:
@@ -34,8 +35,3 @@ class Tiled(Formulas):
             for a, b in pairs:
                 products[a, b] += copies * float(self.dot(both[a][3], both[b][3]))
         return [self.from_sums(job, products[a, b], sums, [ones, ones], a, b) for a, b in pairs]
-
-
-def tile_side(x: Array) -> int:
-    """Long rows need larger tiles, to pay for packing them."""
-    return 512 if x.shape[1] < 256 else 1024

@@ -12,9 +12,9 @@ import (
 
 // Contestant is a way to start a process that answers job.Requests.
 type Contestant struct {
-	name         string
-	ours, python bool
-	env, argv    []string
+	name                string
+	ours, python, whole bool
+	env, argv           []string
 }
 
 // Serve, as this program's first argument, asks it to call worker.Serve with the other two.
@@ -30,10 +30,10 @@ var keepMemory = []string{
 var contestants = []Contestant{
 	{name: "torch-tiled", python: true},
 	{name: "numpy-tiled", python: true},
-	{name: "numpy", python: true},
-	{name: "torch", python: true},
-	{name: "jax", python: true},
-	{name: "sklearn", python: true},
+	{name: "numpy", python: true, whole: true},
+	{name: "torch", python: true, whole: true},
+	{name: "jax", python: true, whole: true},
+	{name: "sklearn", python: true, whole: true},
 	{name: "simd"},
 	{name: "vek"},
 	{name: "gonum"},

@@ -71,7 +71,7 @@ func (c *contest) open(table *report.Table, contestants []Contestant, earlier *r
 			continue
 		}
 		h.runners = append(h.runners, r)
-		table.Contestants = append(table.Contestants, report.Contestant{Name: who.name, Ours: who.ours, About: reply.About})
+		table.Contestants = append(table.Contestants, report.Contestant{Name: who.name, Ours: who.ours, Whole: who.whole, About: reply.About})
 	}
 	return h, nil
 }
@@ -119,8 +119,8 @@ func (h *heat) row(w workload.Workload, budget time.Duration) (*report.Row, erro
 	}
 	for _, r := range h.runners {
 		result, err := r.measure(j, check, cmp.Or(h.Budget, budget).Seconds(), bestPeer)
-		if h.ctx.Err() != nil {
-			return nil, h.ctx.Err()
+		if errors.Is(err, process.ErrLost) || h.ctx.Err() != nil { // going on without a peer would flatter us
+			return nil, fmt.Errorf("%s on %s: %w", r.name, row.Workload, cmp.Or(err, h.ctx.Err()))
 		}
 		if err != nil {
 			h.complain(r.Contestant, "%s in %s: %v", row.Workload, j.Precision, err)

@@ -1,7 +1,7 @@
 package contest
 
 import (
-	"errors"
+	"cmp"
 	"math"
 	"slices"
 
@@ -19,7 +19,7 @@ func (r runner) loaded(j job.Job, do func() error) error {
 		}
 		failure := do()
 		_, err = r.Ask(job.Request{Verb: job.Release})
-		return errors.Join(failure, err)
+		return cmp.Or(failure, err)
 	})
 }
 

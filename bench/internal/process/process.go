@@ -2,6 +2,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,9 @@ import (
 
 	"github.com/fairkl/fairkl-go/bench/internal/job"
 )
+
+// ErrLost is for a process that has ended, or no longer makes sense.
+var ErrLost = errors.New("its process is lost")
 
 // Process answers job.Requests.
 type Process struct {
@@ -51,11 +55,12 @@ func environment(inherited []string, threads int) []string {
 
 // Ask sends a request and waits for its reply.
 func (p *Process) Ask(request job.Request) (reply job.Reply, err error) {
-	if err := p.requests.Encode(request); err != nil {
-		return reply, fmt.Errorf("the process has ended: %w", err)
+	if err = p.requests.Encode(request); err == nil {
+		err = p.replies.Decode(&reply)
 	}
-	if err := p.replies.Decode(&reply); err != nil {
-		return reply, fmt.Errorf("the process gave no reply: %w", err)
+	if err != nil {
+		p.Close()
+		return reply, fmt.Errorf("%w: %v; %v", ErrLost, err, p.cmd.ProcessState)
 	}
 	if reply.Error != "" {
 		return reply, errors.New(reply.Error)
@@ -70,7 +75,7 @@ func (p *Process) Turn(do func() error) error {
 		return err
 	}
 	err := do()
-	return errors.Join(err, p.cmd.Process.Signal(syscall.SIGSTOP))
+	return cmp.Or(err, p.cmd.Process.Signal(syscall.SIGSTOP))
 }
 
 // Close ends the process, which has nothing to save.

@@ -56,26 +56,29 @@ func (t *Table) chart(path string, reused bool) error {
 	bottom := 0.4 - float64(len(t.Rows))
 	parity := &plotter.Line{XYs: plotter.XYs{{X: 1, Y: bottom}, {X: 1, Y: 0.6}}, LineStyle: plotter.DefaultLineStyle}
 	p.Add(grid, parity)
+	legend := plot.NewLegend()
+	legend.Top, legend.YOffs, legend.Padding = true, -26, 8
 	for _, s := range []struct {
 		label  string
 		points plotter.XYs
 		style  draw.GlyphStyle
-	}{{"target", targets, targetMark}, {"Go", fromGo, goMark}, {"Python", fromPython, pythonMark}} {
+	}{{"Go's target", targets, targetMark}, {"Go", fromGo, goMark}, {"Python", fromPython, pythonMark}} {
 		if len(s.points) > 0 {
 			scatter := &plotter.Scatter{XYs: s.points, GlyphStyle: s.style}
 			p.Add(scatter)
-			p.Legend.Add(s.label, scatter)
+			legend.Add(s.label, scatter)
 		}
 	}
-	p.Legend.Top = true
 	p.X.Label.Text = fmt.Sprintf("The best peer's time over ours. From Go, the geometric mean is %s×.", digits(stat.GeometricMean(t.ratios("go"), nil)))
-	p.X.Scale, p.X.Tick.Marker, p.Y.Tick.Marker = plot.LogScale{}, ratioTicks(), names
-	p.X.Min, p.X.Max = least/1.25, most*2
+	p.X.Min, p.X.Max, p.X.Label.Padding = least/1.25, most*1.25, 8
+	p.X.Scale, p.X.Tick.Marker, p.Y.Tick.Marker = plot.LogScale{}, ratioTicks(p.X.Min, p.X.Max), names
 	p.Y.Width, p.Y.Tick.Length = 0, 0
 
-	const margin = 10
+	const margin, legendWidth = 10, 95
 	image := vgimg.NewWith(vgimg.UseWH(9*vg.Inch, vg.Length(110+19*len(t.Rows))), vgimg.UseDPI(144))
-	p.Draw(draw.Crop(draw.New(image), margin, -margin, margin, -margin))
+	canvas := draw.Crop(draw.New(image), margin, -margin, margin, -margin)
+	p.Draw(draw.Crop(canvas, 0, -legendWidth, 0, 0))
+	legend.Draw(canvas)
 	file, err := os.Create(path)
 	if err != nil {
 		return err
@@ -84,11 +87,12 @@ func (t *Table) chart(path string, reused bool) error {
 	return errors.Join(err, file.Close())
 }
 
-func ratioTicks() (ticks plot.ConstantTicks) {
+func ratioTicks(least, most float64) (ticks plot.ConstantTicks) {
 	for decade := -2; decade <= 3; decade++ {
 		for _, digit := range []float64{1, 2, 5} {
-			ratio := digit * math.Pow10(decade)
-			ticks = append(ticks, plot.Tick{Value: ratio, Label: fmt.Sprintf("%g×", ratio)})
+			if ratio := digit * math.Pow10(decade); least <= ratio && ratio <= most {
+				ticks = append(ticks, plot.Tick{Value: ratio, Label: fmt.Sprintf("%g×", ratio)})
+			}
 		}
 	}
 	return ticks

@@ -17,6 +17,13 @@ func digits(x float64) string {
 	return fmt.Sprintf("%.*f", max(0, 2-int(math.Floor(math.Log10(x)))), x)
 }
 
+func times(ratio float64) string {
+	if ratio == 0 {
+		return ""
+	}
+	return digits(ratio) + "×"
+}
+
 func duration(seconds float64) string {
 	switch {
 	case seconds < 1e-3:

@@ -8,7 +8,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-const legend = `A ratio is the best peer's time over ours. After a time, in brackets, is its error relative to the
+const legend = `A ratio is the best peer's time over ours. "Over whole" counts only the peers that work on
+whole matrices, and not those that are tiled by hand. After a time, in brackets, is its error relative to the
 scale of the accuracy contract. "Of peak" is the job's multiply-adds a second over the measured FMA peak.
 "MiB" is how far resident memory rose in one call. † marks a first call that was too slow to repeat.
 
@@ -106,17 +107,16 @@ func (t *Table) writeSummary(out *strings.Builder) {
 			columns = append(columns, column{c.Name, of, only((*Result).time)},
 				column{"Of peak", of, only((*Result).share)}, column{"MiB", of, only((*Result).memory)})
 		}
-		columns = append(columns, column{c.Name + " ratio", of, func(_ *Row, r *Result) string {
-			if r.Ratio == 0 {
-				return ""
-			}
-			return digits(r.Ratio) + "×"
-		}}, column{"Target", of, func(row *Row, _ *Result) string {
+		columns = append(columns, column{c.Name + " ratio", of, func(_ *Row, r *Result) string { return times(r.Ratio) }})
+		columns = append(columns, column{"Target", of, func(row *Row, _ *Result) string {
 			if v, ok := row.verdictOverBest(c.Name); ok {
 				return fmt.Sprintf("%g× %s", v.Ratio, verdict(v.Met))
 			}
 			return ""
 		}})
+		if i == 0 {
+			columns = append(columns, column{"Over whole", of, func(_ *Row, r *Result) string { return times(r.RatioOverWhole) }})
+		}
 	}
 	t.writeColumns(out, columns)
 }
@@ -131,7 +131,7 @@ func (row *Row) verdictOverBest(name string) (Verdict, bool) {
 }
 
 func (t *Table) writeMeans(out *strings.Builder) {
-	grid := [][]string{{"Ours", "Workloads", "Geometric mean", "Worst", "Slower than a peer", "Targets met"}}
+	grid := [][]string{{"Ours", "Workloads", "Geometric mean", "Worst", "Slower than a peer", "Targets met", "Mean over whole"}}
 	for _, c := range t.ours() {
 		ratios := t.ratios(c.Name)
 		if len(ratios) == 0 {
@@ -139,13 +139,26 @@ func (t *Table) writeMeans(out *strings.Builder) {
 		}
 		losses := len(slices.DeleteFunc(slices.Clone(ratios), func(ratio float64) bool { return ratio >= 1 }))
 		grid = append(grid, []string{
-			c.Name, fmt.Sprint(len(ratios)), digits(stat.GeometricMean(ratios, nil)) + "×",
-			digits(slices.Min(ratios)) + "×", fmt.Sprint(losses), t.targetsMet(c.Name),
+			c.Name, fmt.Sprint(len(ratios)), times(stat.GeometricMean(ratios, nil)),
+			times(slices.Min(ratios)), fmt.Sprint(losses), t.targetsMet(c.Name), t.meanOverWhole(c.Name),
 		})
 	}
 	if len(grid) > 1 {
 		writeGrid(out, grid)
 	}
+}
+
+func (t *Table) meanOverWhole(name string) string {
+	var ratios []float64
+	for _, row := range t.Rows {
+		if r := row.Results[name]; r != nil && r.RatioOverWhole > 0 {
+			ratios = append(ratios, r.RatioOverWhole)
+		}
+	}
+	if ratios == nil {
+		return ""
+	}
+	return times(stat.GeometricMean(ratios, nil))
 }
 
 func (t *Table) targetsMet(name string) string {
@@ -169,7 +182,7 @@ func (t *Table) writeNamedTargets(out *strings.Builder) {
 		for _, v := range row.Verdicts {
 			if v.Over != "" {
 				target := fmt.Sprintf("%g× %s", v.Ratio, verdict(v.Met))
-				grid = append(grid, []string{row.Workload, v.Contestant, v.Over, digits(v.Reached) + "×", target})
+				grid = append(grid, []string{row.Workload, v.Contestant, v.Over, times(v.Reached), target})
 			}
 		}
 	}

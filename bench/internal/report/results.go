@@ -38,8 +38,10 @@ type Table struct {
 
 // Contestant is one of our interfaces, or a peer.
 type Contestant struct {
-	Name  string `json:"name"`
-	Ours  bool   `json:"ours"`
+	Name string `json:"name"`
+	Ours bool   `json:"ours"`
+	// Whole marks a peer that works on whole matrices. The others are tiled by hand.
+	Whole bool   `json:"whole"`
 	About string `json:"about"`
 }
 
@@ -60,7 +62,8 @@ type Result struct {
 	Error          *float64 `json:"error"` // nil if unchecked
 	PeakBytes      int64    `json:"peak_bytes"`
 	AllocatedBytes int64    `json:"go_heap_bytes,omitempty"`
-	Ratio          float64  `json:"ratio,omitempty"` // the best peer's time over this one
+	Ratio          float64  `json:"ratio,omitempty"`            // the best peer's time over this one
+	RatioOverWhole float64  `json:"ratio_over_whole,omitempty"` // likewise among the Whole peers
 	Share          float64  `json:"share_of_peak,omitempty"`
 }
 
@@ -87,15 +90,11 @@ func (f Finding) Met() bool { return f.Value >= f.Least && (f.Most == 0 || f.Val
 // Add appends a row, and works out its ratios, shares and verdicts.
 func (t *Table) Add(row *Row, targets []workload.Target) {
 	t.Rows = append(t.Rows, row)
-	for _, c := range t.Contestants {
-		if r := row.Results[c.Name]; r != nil && !c.Ours && (row.BestPeer == "" || r.Seconds < row.Results[row.BestPeer].Seconds) {
-			row.BestPeer = c.Name
-		}
-	}
+	var best float64
+	row.BestPeer, best = t.fastest(row, func(c Contestant) bool { return !c.Ours })
+	_, bestWhole := t.fastest(row, func(c Contestant) bool { return c.Whole })
 	for _, r := range row.Results {
-		if row.BestPeer != "" {
-			r.Ratio = row.Results[row.BestPeer].Seconds / r.Seconds
-		}
+		r.Ratio, r.RatioOverWhole = best/r.Seconds, bestWhole/r.Seconds
 		if t.PeakFlops > 0 {
 			r.Share = 2 * row.MultiplyAdds / r.Seconds / t.PeakFlops
 		}
@@ -106,6 +105,16 @@ func (t *Table) Add(row *Row, targets []workload.Target) {
 			row.Verdicts = append(row.Verdicts, Verdict{target, reached, reached >= target.Ratio})
 		}
 	}
+}
+
+// fastest returns zeros if no such contestant ran.
+func (t *Table) fastest(row *Row, among func(Contestant) bool) (name string, seconds float64) {
+	for _, c := range t.Contestants {
+		if r := row.Results[c.Name]; r != nil && among(c) && (name == "" || r.Seconds < seconds) {
+			name, seconds = c.Name, r.Seconds
+		}
+	}
+	return name, seconds
 }
 
 // ratio returns 0 if the contestant, or every peer, sat the workload out.

@@ -62,12 +62,12 @@ func bandwidthName(k job.Kernel, x Input) string {
 	switch {
 	case k.Median():
 		return "median"
-	case k.Name != job.RBF || k.Sigma == x.spread:
-		return ""
-	case k.Sigma < x.spread:
+	case k.Name == job.RBF && k.Sigma < x.spread/2:
 		return "narrow"
+	case k.Name == job.RBF && k.Sigma > 2*x.spread:
+		return "wide"
 	}
-	return "wide"
+	return ""
 }
 
 // Matrices makes the inputs, rounded to the precision.
