@@ -48,6 +48,10 @@ type Routines[T dense.Float] struct {
 	// floor is the exponent of the subnormal numbers.
 	Exp func(dst, src dense.Matrix[T], floor, shift T)
 
+	// DistanceExp is SquaredDistance without biases and then Exp, in one step, for a
+	// depth from 1 to 4 and a negative scale. dst needs no padding.
+	DistanceExp func(dst dense.Matrix[T], a, b []T, depth int, scale, floor, shift T)
+
 	// Cos sets dst to amplitude·cos(2π·src). It returns NaN if src is not finite, or
 	// nearly so, and otherwise 0.
 	Cos func(dst, src dense.Matrix[T], amplitude T) (poison T)

@@ -23,6 +23,7 @@ var Backend = asm.Backend{
 		DotRow:          dotRow32,
 		SquaredDistance: squaredDistance32,
 		Exp:             exp32,
+		DistanceExp:     distanceExp32,
 		Cos:             cos32,
 		Power:           power32,
 		Offset:          offset32,
@@ -47,6 +48,7 @@ var Backend = asm.Backend{
 		DotRow:          dotRow64,
 		SquaredDistance: squaredDistance64,
 		Exp:             exp64,
+		DistanceExp:     distanceExp64,
 		Cos:             cos64,
 		Power:           power64,
 		Offset:          offset64,
@@ -99,6 +101,12 @@ func exp32(dst, src dense.Matrix[float32], floor, shift float32)
 
 //go:noescape
 func exp64(dst, src dense.Matrix[float64], floor, shift float64)
+
+//go:noescape
+func distanceExp32(dst dense.Matrix[float32], a, b []float32, depth int, scale, floor, shift float32)
+
+//go:noescape
+func distanceExp64(dst dense.Matrix[float64], a, b []float64, depth int, scale, floor, shift float64)
 
 //go:noescape
 func cos32(dst, src dense.Matrix[float32], amplitude float32) (poison float32)

@@ -18,6 +18,35 @@ func expSum(b vec.Builder) {
 	summing(b, total, src, shiftedExp(b, true))
 }
 
+// With so few columns, a micro-kernel spends more on its tile than on its sums.
+func distanceExp(b vec.Builder) {
+	dst, left, right := b.MatrixParam("dst"), b.SliceParam("a"), b.SliceParam("b")
+	depthParam, scale := b.IntParam("depth"), b.Broadcast(b.ScalarParam("scale"))
+	shiftedExp, size := shiftedExp(b, false), b.Target.VectorBytes
+	b.Switch(b.Read(depthParam), 1, 4, func(depth int) {
+		b.Each(dst.Rows, func(row vec.Int) {
+			out, x, panels := dst.Row(row), packedRow(b, left, row, b.Lanes(), depthParam), right.Start()
+			b.Sweep(dst.Cols, unroll(b), []vec.Int{out}, func(s vec.Span) {
+				var sum vec.Vec
+				for k := range depth {
+					var difference vec.Vec
+					element := b.Broadcast(x.At(k * size))
+					for j := range s.Vectors {
+						difference = append(difference, b.Sub(element, b.Load(panels.At((j*depth+k)*size), 1))...)
+					}
+					if k == 0 {
+						sum = b.Mul(difference, difference)
+					} else {
+						sum = b.MulAdd(difference, difference, sum)
+					}
+				}
+				s.Store(out, shiftedExp(b.Mul(sum, scale)))
+				b.Advance(s.Vectors*depth*size, panels)
+			})
+		})
+	})
+}
+
 // shiftedExp declares the parameters floor and shift, and returns the function
 // 2^x − shift. With x = n + r it is 2ⁿ·r·q(r) + (2ⁿ − shift), in which nothing
 // cancels after rounding. Taking 2ⁿ·r first is quicker, but needs a high floor

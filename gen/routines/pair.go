@@ -45,8 +45,7 @@ func (k microKernel) write(b vec.Builder) {
 		return b.Ladder(first, b.Times(b.Read(depth), b.Target.VectorBytes), count)
 	}
 	microTile := func(row, col, out, ahead vec.Int, width int) {
-		lane := b.Modulo(row, k.aLanes)
-		a := panels(left.Index(b.Plus(b.Product(b.Minus(row, lane), b.Read(depth)), lane)), max(k.rows/k.aLanes, 1))
+		a := panels(packedRow(b, left, row, k.aLanes, depth), max(k.rows/k.aLanes, 1))
 		sums := k.sum(b, a, panels(right.Index(b.Product(b.Read(depth), col)), width), b.Read(depth), ahead)
 
 		rowBytes, factor := tile.RowBytes(), b.Broadcast(scale)
@@ -82,6 +81,12 @@ func (k microKernel) write(b vec.Builder) {
 		})
 		b.Advance(width*lanes, col)
 	})
+}
+
+// packedRow returns a pointer to the first entry of a row, in panels of the given lanes.
+func packedRow(b vec.Builder, packed vec.Slice, row vec.Int, lanes int, depth vec.Addr) vec.Int {
+	lane := b.Modulo(row, lanes)
+	return packed.Index(b.Plus(b.Product(b.Minus(row, lane), b.Read(depth)), lane))
 }
 
 // sum is the inner loop. It returns a bundle of sums for each row. They start

@@ -35,6 +35,9 @@ SquaredDistance is Dot with ‖aᵢ − bⱼ‖² for aᵢ·bⱼ. It subtracts b
 Exp sets dst to 2^min(src, 0) − shift, with full relative accuracy where that
 cancels. Below floor the power is at most 2^floor, and it is exactly 0 if
 floor is the exponent of the subnormal numbers.`},
+	{"DistanceExp", distanceExp, `
+DistanceExp is SquaredDistance without biases and then Exp, in one step, for a
+depth from 1 to 4 and a negative scale. dst needs no padding.`},
 	{"Cos", cos, `
 Cos sets dst to amplitude·cos(2π·src). It returns NaN if src is not finite, or
 nearly so, and otherwise 0.`},

@@ -32,6 +32,15 @@ func (b Builder) IfElse(x Int, then, otherwise func()) {
 	b.mark(end)
 }
 
+// Switch generates body for each n from first to last, and runs the one that x equals.
+func (b Builder) Switch(x Int, first, last int, body func(n int)) {
+	if first == last {
+		body(first)
+		return
+	}
+	b.IfElse(b.Offset(x, -first), func() { b.Switch(x, first+1, last, body) }, func() { body(first) })
+}
+
 // While runs body for as long as x is at least limit.
 func (b Builder) While(x Int, limit int, body func()) {
 	top, end := b.label("loop"), b.label("done")

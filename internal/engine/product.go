@@ -39,52 +39,53 @@ func NewProduct[T dense.Float](c Call, x, y dense.Matrix[T], how Packing[T]) (p 
 	return p, err
 }
 
-// Fill computes the tile at at. tile comes from a Scratch.
-func (p *Product[T]) Fill(tile dense.Matrix[T], at Rect, a *Arena) {
-	routines := simd.For[T]()
-	pair := routines.Dot
-	if p.Distances {
-		pair = routines.SquaredDistance
-	}
-	p.sumChunks(tile, at, a, func(k int, rowBias, colBias []T) {
-		pair(tile, p.A.from(at.I, k), p.B.from(at.J, k), p.B.width(k), p.Scale, rowBias, colBias)
-	})
-}
-
-// FillRow is Fill for one row of dot products, with row in the place of A.
-func (p *Product[T]) FillRow(tile dense.Matrix[T], row []T, at Rect, a *Arena) {
-	p.sumChunks(tile, at, a, func(k int, rowBias, colBias []T) {
-		simd.For[T]().DotRow(tile, row[k:], p.B.from(at.J, k), p.B.width(k), p.Scale, rowBias, colBias)
-	})
-}
-
 // ChunksInTile is how many chunks are added up in T.
 const ChunksInTile = 32
 
-// sumChunks has add put each chunk into tile. After a few it moves the tile to
-// float64 and starts it anew, so the error does not grow with the depth.
-func (p *Product[T]) sumChunks(tile dense.Matrix[T], at Rect, a *Arena, add func(k int, rowBias, colBias []T)) {
+// Fill computes the tile at at. tile comes from a Scratch.
+func (p *Product[T]) Fill(tile dense.Matrix[T], at Rect, a *Arena) { p.fill(&tile, nil, at, a) }
+
+// FillRow is Fill for one row of dot products, with row in the place of A.
+func (p *Product[T]) FillRow(tile dense.Matrix[T], row []T, at Rect, a *Arena) {
+	p.fill(&tile, row, at, a)
+}
+
+// Operands returns the packed rows and columns for at, of a product with one chunk.
+func (p *Product[T]) Operands(at Rect) (a, b []T) { return p.A.from(at.I, 0), p.B.from(at.J, 0) }
+
+// fill moves the tile to float64 after every few chunks and starts it anew, so
+// the error does not grow with the depth.
+func (p *Product[T]) fill(tile *dense.Matrix[T], row []T, at Rect, a *Arena) {
 	depth, run := p.B.Depth, ChunksInTile*p.B.chunk
-	sumRun := func(from int, rowBias, colBias []T) {
-		for k := from; k < min(from+run, depth); k += p.B.chunk {
-			add(k, rowBias, colBias)
-			rowBias = nil
-			preemptible()
-		}
-	}
+	rowBias, colBias := p.RowBias[at.I:], p.ColBias[at.J:]
 	if depth <= run {
-		sumRun(0, p.RowBias[at.I:], p.ColBias[at.J:])
+		p.sumChunks(tile, row, at, 0, depth, rowBias, colBias)
 		return
 	}
 	defer a.Rewind(a.Mark())
 	total, zeros := dense.Of(at.Rows, at.Cols, Zeros[float64](a, at.Rows*at.Cols)), Bias[T](a, max(at.Rows, at.Cols), 0)
-	rowBias, colBias := p.RowBias[at.I:], p.ColBias[at.J:]
 	for from := 0; from < depth; from += run {
-		sumRun(from, rowBias, colBias)
-		AddWide(total, tile)
+		p.sumChunks(tile, row, at, from, min(from+run, depth), rowBias, colBias)
+		AddWide(total, *tile)
 		rowBias, colBias = zeros, zeros
 	}
-	dense.Convert(tile, total)
+	dense.Convert(*tile, total)
+}
+
+func (p *Product[T]) sumChunks(tile *dense.Matrix[T], row []T, at Rect, from, to int, rowBias, colBias []T) {
+	routines := simd.For[T]()
+	for k := from; k < to; k += p.B.chunk {
+		switch b, width := p.B.from(at.J, k), p.B.width(k); {
+		case row != nil:
+			routines.DotRow(*tile, row[k:], b, width, p.Scale, rowBias, colBias)
+		case p.Distances:
+			routines.SquaredDistance(*tile, p.A.from(at.I, k), b, width, p.Scale, rowBias, colBias)
+		default:
+			routines.Dot(*tile, p.A.from(at.I, k), b, width, p.Scale, rowBias, colBias)
+		}
+		rowBias = nil
+		preemptible()
+	}
 }
 
 // AddWide adds src to dst.

@@ -10,12 +10,13 @@ import (
 // The products of a Gaussian are exponents of two: −rate·‖x − y‖²/σ².
 const rate = math.Log2E / 2
 
-// Up to this depth, subtracting first costs no more than finding out whether it is needed.
-const alwaysSubtractDepth = 4
+// Up to this depth, subtracting first costs no more than finding out whether it
+// is needed, and one routine does it together with exp.
+const narrowDepth = 4
 
 func (m *Matrix[T]) prepareGaussian(c engine.Call, x, y dense.Matrix[T]) error {
 	m.bounded = true
-	if x.Cols > alwaysSubtractDepth {
+	if x.Cols > narrowDepth {
 		if done, err := m.expand(c, x, y); done || err != nil {
 			return err
 		}
@@ -91,6 +92,8 @@ func (m *Matrix[T]) subtractFirst(c engine.Call, x, y dense.Matrix[T]) error {
 	m.Distances, m.Scale = true, -m.factor(e)
 	if m.spec.Lift != 0 {
 		m.setBias(c.Arena, m.spec.Lift)
+	} else {
+		m.narrow = x.Cols <= narrowDepth
 	}
 	return nil
 }

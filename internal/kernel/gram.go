@@ -35,8 +35,7 @@ func (job gramJob[T]) Do(t engine.Task) {
 			job.Entries(tile, at, t.Arena)
 			engine.StoreMirrored(job.dst, tile, at)
 		} else {
-			job.Pair(tile, at, t.Arena)
-			job.Map(engine.In(job.dst, at), tile)
+			job.Store(engine.In(job.dst, at), tile, at, t.Arena)
 		}
 	}
 }

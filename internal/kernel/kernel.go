@@ -56,6 +56,7 @@ type Matrix[T dense.Float] struct {
 	engine.Product[T]
 	spec      Spec
 	symmetric bool
+	narrow    bool // a Gaussian for DistanceExp
 	// bounded says that no entry can overflow.
 	bounded      bool
 	shift, floor T
@@ -99,14 +100,35 @@ func (m *Matrix[T]) Map(dst, src dense.Matrix[T]) {
 
 // Entries fills tile with the entries for at.
 func (m *Matrix[T]) Entries(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
+	if m.narrow {
+		tile.Cols = tile.Stride // whole vectors are faster
+		m.fuse(tile, at)
+		return
+	}
 	m.Pair(tile, at, a)
-	m.Map(engine.Flat(tile), engine.Flat(tile))
+	flat := engine.Flat(tile)
+	m.Map(flat, flat)
+}
+
+// Store writes the entries for at to dst, with tile as its scratch.
+func (m *Matrix[T]) Store(dst, tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
+	if m.narrow {
+		m.fuse(dst, at)
+		return
+	}
+	m.Pair(tile, at, a)
+	m.Map(dst, tile)
+}
+
+func (m *Matrix[T]) fuse(dst dense.Matrix[T], at engine.Rect) {
+	rows, cols := m.Operands(at)
+	simd.For[T]().DistanceExp(dst, rows, cols, m.B.Depth, m.Scale, m.floor, m.shift)
 }
 
 // Sum adds the entries for at to total[0], with tile as its scratch.
 func (m *Matrix[T]) Sum(total []float64, tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
 	// Fusing pays only where the rows are long and have no ragged ends.
-	if m.spec.Kind == Gaussian && at.Cols%(2*engine.Unit) == 0 {
+	if m.spec.Kind == Gaussian && !m.narrow && at.Cols%(2*engine.Unit) == 0 {
 		m.Pair(tile, at, a)
 		simd.For[T]().ExpSum(total, tile, m.floor, m.shift)
 		return

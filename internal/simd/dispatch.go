@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/klauspost/cpuid/v2"
 
@@ -50,7 +51,7 @@ func For[T dense.Float]() *asm.Routines[T] { return Of[T](active) }
 
 // Of returns b's routines for T.
 func Of[T dense.Float](b *asm.Backend) *asm.Routines[T] {
-	return dense.Pick[T, any](&b.Float32, &b.Float64).(*asm.Routines[T])
+	return (*asm.Routines[T])(dense.Pick[T](unsafe.Pointer(&b.Float32), unsafe.Pointer(&b.Float64)))
 }
 
 // MinExponent returns the floor at which Exp gives exactly 0.

@@ -18,6 +18,20 @@ func exp[T dense.Float](dst, src dense.Matrix[T], floor, shift T) {
 	}
 }
 
+func distanceExp[T dense.Float](dst dense.Matrix[T], a, b []T, depth int, scale, floor, shift T) {
+	for i := range dst.Rows {
+		x, out := a[i/lanes*lanes*depth+i%lanes:], dst.Row(i)
+		for j := range out {
+			var sum T
+			y := b[j/lanes*lanes*depth+j%lanes:]
+			for k := 0; k < depth*lanes; k += lanes {
+				sum += square(x[k] - y[k])
+			}
+			out[j] = T(shiftedExp(float64(sum*scale), float64(floor), float64(shift)))
+		}
+	}
+}
+
 func expSum[T dense.Float](total []float64, src dense.Matrix[T], floor, shift T) {
 	for i := range src.Rows {
 		var sum float64

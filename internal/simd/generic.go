@@ -20,6 +20,7 @@ func twins[T dense.Float]() asm.Routines[T] {
 		DotRow:          dotRow[T],
 		SquaredDistance: squaredDistance[T],
 		Exp:             exp[T],
+		DistanceExp:     distanceExp[T],
 		Cos:             cos[T],
 		Power:           power[T],
 		Offset:          offset[T],

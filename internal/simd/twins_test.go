@@ -40,6 +40,11 @@ func testers[T dense.Float]() map[string]tester[T] {
 			c.tolerance = 4 * epsilon[T]()
 			c.maps(exponents, func(dst, src dense.Matrix[T]) { c.Exp(dst, src, floor, shift) })
 		},
+		"DistanceExp": func(c *trial[T]) {
+			c.tolerance = 4 * epsilon[T]()
+			depth := 1 + c.depth%4
+			c.DistanceExp(c.output(c.rows, c.cols, integers), c.packedInput(c.rows, depth), c.packedInput(c.cols, depth), depth, -0x1p-5, floor, shift)
+		},
 		"Cos": func(c *trial[T]) {
 			c.tolerance = 4 * epsilon[T]()
 			c.maps(turns, func(dst, src dense.Matrix[T]) { c.returned(c.Cos(dst, src, scale)) })
