@@ -52,9 +52,9 @@ func NewGrid[T dense.Float](rows, cols, depth int, upper bool) Grid {
 	g.Block = Shape{side, side}
 
 	// A row of a tile has few enough vectors to sum in T. A shallow product
-	// makes strips that stay in the first-level cache until they are consumed,
+	// makes strips that stay near the first-level cache until they are consumed,
 	// and a deep one makes squares, which read the least of its operands.
-	g.Tile = Shape{g.Strip, 2 * Unit}
+	g.Tile = Shape{Unit, 2 * Unit}
 	if dense.SizeOf[T]() == 4 && routines.Lanes >= 8 {
 		g.Tile.Cols = 4 * Unit
 	}

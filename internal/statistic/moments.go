@@ -78,8 +78,8 @@ func (job *momentsJob[T]) Do(t engine.Task) {
 			job.takeDiagonal(job.sides[s].diagonal, scratch[s].For(at), at)
 		}
 		// A strip at a time keeps the column sums in T short.
-		for i := 0; i < at.Rows; i += job.grid.Strip {
-			strip, top := engine.Rect{I: i, Rows: min(job.grid.Strip, at.Rows-i), Cols: at.Cols}, at.I-block.I+i
+		for i := 0; i < at.Rows; i += engine.Unit {
+			strip, top := engine.Rect{I: i, Rows: min(engine.Unit, at.Rows-i), Cols: at.Cols}, at.I-block.I+i
 			clear(products)
 			clear(partial[0])
 			clear(partial[1])
