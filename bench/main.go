@@ -13,6 +13,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -56,7 +57,7 @@ func run(args []string) error {
 
 	machine := fmt.Sprintf("%s, %d logical processors, %s/%s", cpuid.CPU.BrandName, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
 	results := &report.Run{Machine: machine, Seed: s.Seed, ReusedFrom: s.reuse}
-	if s.Python == "" && s.reuse == "" {
+	if s.Python == "" && s.reuse == "" && !slices.Equal(s.Suites, []string{report.Scaling}) {
 		results.Notes = append(results.Notes, "Without Python, the strongest peers did not run. The targets assume them.")
 	}
 	if err = contest.Run(ctx, s.Plan, results); err != nil {

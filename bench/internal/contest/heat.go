@@ -103,7 +103,10 @@ func (h *heat) close() {
 
 // row runs every contestant on w, and adds the results to the table.
 func (h *heat) row(w workload.Workload, budget time.Duration) (*report.Row, error) {
-	row := &report.Row{Workload: w.Name(), MultiplyAdds: w.Cost().MultiplyAdds, Results: map[string]*report.Result{}}
+	row := &report.Row{
+		Workload: w.Name(), MultiplyAdds: w.Cost().MultiplyAdds, Operations: w.Operations(),
+		Results: map[string]*report.Result{},
+	}
 	h.reuse(row)
 	j, check, err := h.stage(w)
 	if err != nil {

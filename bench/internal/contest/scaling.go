@@ -79,7 +79,7 @@ func (h *heat) worstJump(name string, rungs []workload.Workload) error {
 	}
 	costs := make([]float64, len(rungs))
 	for i, r := range results {
-		costs[i] = r.Seconds / rungs[i].Cost().Operations()
+		costs[i] = r.Seconds / rungs[i].Operations()
 	}
 	cheap, dear := steepest(costs)
 	where := fmt.Sprintf("cost per operation at %s over %s", rungs[dear].Name(), rungs[cheap].Name())

@@ -98,10 +98,12 @@ func general32(m dense.Matrix[float32]) blas32.General {
 
 type preparer[F dense.Float] = func(b dense.Matrix[F]) multiplier[F]
 
-// byDepth adds scaled rows while dot products would be too short to pay.
+// longRow is about where dot products overtake sums of scaled rows, in both gonum and simd.
+const longRow = 56
+
 func byDepth[F dense.Float](shallow, deep preparer[F]) preparer[F] {
 	return func(b dense.Matrix[F]) multiplier[F] {
-		if b.Cols < 32 {
+		if b.Cols < longRow {
 			return shallow(b)
 		}
 		return deep(b)

@@ -56,7 +56,7 @@ func (l Library[F]) kernel(k job.Kernel, x, y dense.Matrix[F]) tiled[F] {
 // extended returns scale·x with two more columns, and with zeros up to whole vectors where rows are long.
 func (l Library[F]) extended(x dense.Matrix[F], scale F, more func(row []F) (F, F)) dense.Matrix[F] {
 	cols := x.Cols + 2
-	if cols > 32 {
+	if cols >= longRow {
 		cols = (cols + 7) &^ 7
 	}
 	out := dense.Of(x.Rows, cols, make([]F, x.Rows*cols))

@@ -31,6 +31,8 @@ type Process struct {
 func Start(ctx context.Context, threads int, env []string, argv ...string) (*Process, error) {
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Env, cmd.Stderr = append(environment(os.Environ(), threads), env...), os.Stderr
+	// In a group of its own, a stopped process is hung up when we die, and not when our shell does.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	in, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err

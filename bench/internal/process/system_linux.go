@@ -28,7 +28,6 @@ func startPinned(cmd *exec.Cmd, threads int) error {
 	if err := unix.SchedSetaffinity(0, &chosen); err != nil {
 		return err
 	}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} // a stopped child would never notice
 	return errors.Join(cmd.Start(), unix.SchedSetaffinity(0, &allowed))
 }
 

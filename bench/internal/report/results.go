@@ -49,6 +49,7 @@ type Contestant struct {
 type Row struct {
 	Workload     string             `json:"workload"`
 	MultiplyAdds float64            `json:"multiply_adds"`
+	Operations   float64            `json:"operations"`
 	Reference    *reference.Check   `json:"reference,omitempty"` // of a statistic, which is slow to compute again
 	Results      map[string]*Result `json:"results"`
 	BestPeer     string             `json:"best_peer,omitempty"`

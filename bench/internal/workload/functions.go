@@ -34,8 +34,12 @@ type Cost struct {
 	Entries      float64 // kernel values or features that it computes or reads
 }
 
-// Operations weighs an entry as the dozen multiply-adds of an exp or a cos.
-func (c Cost) Operations() float64 { return c.MultiplyAdds + 12*c.Entries }
+// Operations is all of w's work in one number. An entry, whether of an input or
+// of its Cost, weighs as much as the dozen multiply-adds of an exp or a cos.
+func (w Workload) Operations() float64 {
+	all := w.Cost().plus(readingCost(w))
+	return all.MultiplyAdds + 12*all.Entries
+}
 
 func (c Cost) plus(other Cost) Cost {
 	return Cost{c.MultiplyAdds + other.MultiplyAdds, c.Entries + other.Entries}
