@@ -1,4 +1,5 @@
-# PYTHON needs the packages in environment.yml. ../.ci/python installs them and runs these targets.
+# PYTHON needs the packages in environment.yml and ../tour/environment.yml.
+# ../.ci/python installs them and runs these targets.
 PYTHON ?= python3
 
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
@@ -6,7 +7,7 @@ STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 .PHONY: test library lint wheel test-install
 
 test: library
-	$(PYTHON) -m pytest
+	$(PYTHON) -m pytest -c pyproject.toml tests ../tour
 
 # After this, the package can be imported from this directory.
 library:

@@ -1,0 +1,4 @@
+# What tour.py needs beside the fairkl package.
+channels: [conda-forge]
+dependencies:
+  - matplotlib-base
