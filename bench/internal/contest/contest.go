@@ -77,7 +77,7 @@ func (c *contest) threadsFor(suite string) []int {
 func (c *contest) fill(table *report.Table) error {
 	switch table.Suite {
 	case report.Headline:
-		return c.compare(table, workload.Headline(), 200*time.Millisecond)
+		return c.compare(table, workload.Headline(), 150*time.Millisecond)
 	case report.Sweep:
 		defer table.SortWorstFirst()
 		return c.compare(table, workload.Sweep(c.Seed), 100*time.Millisecond)

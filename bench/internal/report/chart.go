@@ -28,7 +28,7 @@ var (
 func (t *Table) chart(path string, reused bool) error {
 	plot.DefaultFont = font.Font{Typeface: "Liberation", Variant: "Sans"}
 	p := plot.New()
-	p.Title.Text = "Speed over the best peer: " + t.title()
+	p.Title.Text = fmt.Sprintf("Speed over the best peer: %s\nGeometric mean from Go: %s", t.title(), times(stat.GeometricMean(t.ratios("go"), nil)))
 	if reused {
 		p.Title.Text += " (tuning only: peers reused)"
 	}
@@ -57,7 +57,7 @@ func (t *Table) chart(path string, reused bool) error {
 	parity := &plotter.Line{XYs: plotter.XYs{{X: 1, Y: bottom}, {X: 1, Y: 0.6}}, LineStyle: plotter.DefaultLineStyle}
 	p.Add(grid, parity)
 	legend := plot.NewLegend()
-	legend.Top, legend.YOffs, legend.Padding = true, -26, 8
+	legend.Top, legend.YOffs, legend.Padding = true, -40, 8
 	for _, s := range []struct {
 		label  string
 		points plotter.XYs
@@ -69,13 +69,12 @@ func (t *Table) chart(path string, reused bool) error {
 			legend.Add(s.label, scatter)
 		}
 	}
-	p.X.Label.Text = fmt.Sprintf("The best peer's time over ours. From Go, the geometric mean is %s×.", digits(stat.GeometricMean(t.ratios("go"), nil)))
-	p.X.Min, p.X.Max, p.X.Label.Padding = least/1.25, most*1.25, 8
+	p.X.Min, p.X.Max = least/1.25, most*1.25
 	p.X.Scale, p.X.Tick.Marker, p.Y.Tick.Marker = plot.LogScale{}, ratioTicks(p.X.Min, p.X.Max), names
 	p.Y.Width, p.Y.Tick.Length = 0, 0
 
 	const margin, legendWidth = 10, 95
-	image := vgimg.NewWith(vgimg.UseWH(9*vg.Inch, vg.Length(110+19*len(t.Rows))), vgimg.UseDPI(144))
+	image := vgimg.NewWith(vgimg.UseWH(9*vg.Inch, vg.Length(90+19*len(t.Rows))), vgimg.UseDPI(144))
 	canvas := draw.Crop(draw.New(image), margin, -margin, margin, -margin)
 	p.Draw(draw.Crop(canvas, 0, -legendWidth, 0, 0))
 	legend.Draw(canvas)
