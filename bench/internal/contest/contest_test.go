@@ -73,13 +73,10 @@ func TestRepeat(t *testing.T) {
 		each, budget float64
 		least, most  int
 	}{{1, 0.1, 3, 3}, {0.001, 0.1, 90, 101}, {1e-6, 0.1, 99000, 101000}} {
-		disturbed := true
-		median, calls, _ := repeat(c.budget, func(batches, calls int) (seconds []float64, _ error) {
+		disturbed := 8 * c.each
+		median, calls, _ := repeat(disturbed, c.budget, func(batches, calls int) (seconds []float64, _ error) {
 			for range batches {
 				seconds = append(seconds, c.each*float64(calls))
-			}
-			if disturbed {
-				seconds[0], disturbed = 8*seconds[0], false
 			}
 			return seconds, nil
 		})
