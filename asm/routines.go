@@ -43,8 +43,8 @@ type Routines[T dense.Float] struct {
 	// SquaredDistance is Dot with ‖aᵢ − bⱼ‖² for aᵢ·bⱼ. It subtracts before squaring.
 	SquaredDistance func(tile dense.Matrix[T], a, b []T, depth int, scale T, rowBias, colBias []T)
 
-	// Exp sets dst to 2^min(src, 0) − shift, with full relative accuracy where that
-	// cancels. Below floor the power is at most 2^floor, and it is exactly 0 if
+	// Exp sets dst to 2^min(src, 0) − shift, without cancelling near src = 0 if
+	// shift is 1. Below floor the power is at most 2^floor, and it is exactly 0 if
 	// floor is the exponent of the subnormal numbers.
 	Exp func(dst, src dense.Matrix[T], floor, shift T)
 
@@ -56,8 +56,8 @@ type Routines[T dense.Float] struct {
 	// nearly so, and otherwise 0.
 	Cos func(dst, src dense.Matrix[T], amplitude T) (poison T)
 
-	// Power sets dst to src^degree − shift, for a degree that is not negative.
-	Power func(dst, src dense.Matrix[T], degree int, shift T)
+	// Power sets dst to (center + src)^degree − center^degree, without cancelling.
+	Power func(dst, src dense.Matrix[T], degree int, center T)
 
 	// Offset sets dst[i][j] to (src[i][j] − shift)·scale − (rowOffset[i] + colOffset[j]).
 	Offset func(dst, src dense.Matrix[T], shift, scale T, rowOffset, colOffset []T)

@@ -50,7 +50,7 @@ func (c *call[F]) end(err *error) {
 			return
 		}
 	}
-	*err = fail(ErrOverflow, "the result is beyond the range of %T; scale the input down", F(0))
+	*err = fail(ErrOverflow, "the result, or a step towards it, is beyond the range of %T; scale the input down", F(0))
 }
 
 // result returns where a rows × cols result goes.
@@ -84,7 +84,7 @@ func (c *call[F]) fits(rows, cols int) error {
 	limit := float64(c.memoryLimit)
 	if limit == 0 {
 		if limit = alwaysFits; size > limit {
-			limit = 0.75 * float64(memory.Total())
+			limit = memory.Limit()
 		}
 	}
 	const addressable = min(math.MaxInt, 1<<46)

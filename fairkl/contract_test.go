@@ -161,6 +161,10 @@ func inFeatureSpace[F fairkl.Float](t *testing.T) {
 		x := generate[F](noise.Rows, noise.Cols, func(i, j int) float64 { return 1e4 + noise.At(i, j) })
 		checkDependence(t, linear, linear, x, noisyCopy(noise, shape[2]))
 	}
+	x := normal[F](1, 300, 4)
+	y := noisyCopy(x, 2)
+	x.Data[40], x.Data[801], y.Data[0] = 999999, -3e5, 2e4
+	checkDependence(t, linear, linear, x, y)
 }
 
 func TestContractOnAwkwardData(t *testing.T) {
@@ -255,6 +259,41 @@ func atExtremeScales[F fairkl.Float](t *testing.T) {
 	checkGram(t, high, x, noisyCopy(x, x.Cols))
 	checkDependence(t, high, referenceRBF(1), x, y)
 	checkMMD(t, high, x, noisyCopy(x, x.Cols))
+}
+
+func TestContractWhereErrorsAgree(t *testing.T) {
+	inBothPrecisions(t, whereErrorsAgree[float32], whereErrorsAgree[float64])
+}
+
+func whereErrorsAgree[F fairkl.Float](t *testing.T) {
+	for _, d := range []int{6, 130, 768} {
+		for _, sigma := range []float64{0.2, 0.5, 1, 3} {
+			x := generate[F](8, d, func(int, int) float64 { return 0 })
+			y := generate[F](8, d, func(i, _ int) float64 { return 0.8 * float64(min(i%int(1+4*sigma), 1)) })
+			checkMMD(t, referenceRBF(sigma*math.Sqrt(float64(d))), x, y)
+			checkMMD(t, referenceRBF(sigma*math.Sqrt(float64(d))), x, generate[F](8, d, func(int, int) float64 { return 0.8 }))
+		}
+	}
+
+	// (x·y + 1)³ − 1, which plain float64 could not subtract either.
+	cubic := referencePolynomial(3, 1, 1)
+	cubic.shifted = func(x table) table {
+		return products(x, x).apply(func(p float64) float64 { return p * (3 + p*(3+p)) })
+	}
+	noise := normal[F](1, 100, 4)
+	for _, scale := range []float64{1e-2, 1e-4} {
+		x := generate[F](100, 4, func(i, j int) float64 { return scale * noise.At(i, j) })
+		checkMMD(t, cubic, fairkl.FromSlice(50, 4, x.Data[:200]), fairkl.FromSlice(50, 4, x.Data[200:]))
+		checkDependence(t, cubic, referenceRBF(1), x, noisyCopy(noise, 2))
+	}
+	far := generate[F](100, 4, func(i, j int) float64 { return 100 + noise.At(i, j) })
+	checkMMD(t, cubic, fairkl.FromSlice(50, 4, far.Data[:200]), fairkl.FromSlice(50, 4, far.Data[200:]))
+	checkStored(t, must(fairkl.Gram(fairkl.Linear(), noise)), must(fairkl.Gram(fairkl.RBF(1e3), noise)))
+	checkGram(t, referencePolynomial(0, 5, 2), noise, far)
+
+	filled := generate[F](100, 4, func(i, j int) float64 { return 1e-4 * noise.At(i, j) })
+	filled.Data[9] = math.MaxFloat32
+	near[F](t, "the median beside a fill value", must(fairkl.MedianBandwidth(filled))/referenceMedian(tableOf(filled)), 1, 1)
 }
 
 func TestFourierFeatures(t *testing.T) {

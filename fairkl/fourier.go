@@ -23,7 +23,8 @@ func NewFourierMap[F Float](inputs, count int, sigma float64, seed uint32, opts 
 		return nil, err
 	}
 	defer c.end(&err)
-	// The weights exist twice while they are packed, and their phases and sums count as a few more rows.
+	// The weights exist twice while they are packed, and their phases and sums count
+	// as a few more rows. max is for when that sum wraps around.
 	if err := c.fits(max(2*inputs+6, inputs), count); err != nil {
 		return nil, err
 	}

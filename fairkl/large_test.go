@@ -1,6 +1,7 @@
 package fairkl_test
 
 import (
+	"context"
 	"math"
 	"runtime"
 	"testing"
@@ -34,6 +35,23 @@ func onManyRows[F fairkl.Float](t *testing.T) {
 		want, scale = referenceMMD(k.shifted(append(tableOf(x), tableOf(other)...)), distinct, false)
 		near[F](t, "MMD", must(fairkl.MMD(k.Kernel, repeated(x, times), repeated(other, times/3))), want, scale)
 	}
+}
+
+// Tiles would report their progress over 8,000 times.
+func TestLinearCKAStaysLinearBesideAnOutlier(t *testing.T) {
+	const n = 100_000
+	x, singleton, linear := normal[float32](1, n, 2), fairkl.Column(make([]float32, n)), fairkl.Linear()
+	x.Data[777], singleton.Data[5] = 1e9, 1
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	steps := 0
+	options := []fairkl.Option{fairkl.Debiased(), fairkl.Threads(1), fairkl.Context(ctx), fairkl.Progress(func(float64) {
+		if steps++; steps > 5000 {
+			cancel()
+		}
+	})}
+	near[float32](t, "CKA(x, x)", must(fairkl.CKA(linear, linear, x, x, options...)), 1, 1)
+	near[float32](t, "CKA with one marked row", must(fairkl.CKA(linear, linear, x, singleton, options...)), 0, 0)
 }
 
 func TestStatisticsStoreNoMatrix(t *testing.T) {

@@ -15,14 +15,13 @@ DATA constantspower32<>+56(SB)/8, $0x0000000000000000
 DATA constantspower32<>+64(SB)/8, $0x0000000000000000
 GLOBL constantspower32<>(SB), RODATA|NOPTR, $72
 
-// func power32(dst Matrix, src Matrix, degree int, shift float32)
-// Requires: AVX
+// func power32(dst Matrix, src Matrix, degree int, center float32)
+// Requires: AVX, FMA3
 TEXT ·power32(SB), NOSPLIT, $0-108
-	VBROADCASTSS shift+104(FP), Y0
-	MOVQ         $+0, AX
-	MOVQ         src_Rows+48(FP), CX
-	CMPQ         CX, $+1
-	JL           done2
+	MOVQ $+0, AX
+	MOVQ src_Rows+48(FP), CX
+	CMPQ CX, $+1
+	JL   done2
 
 loop1:
 	MOVQ  dst_Stride+40(FP), DX
@@ -38,35 +37,52 @@ loop1:
 	JL    done4
 
 loop3:
-	VMOVUPS      (SI), Y1
-	VMOVUPS      32(SI), Y2
-	VMOVUPS      64(SI), Y3
-	VMOVUPS      96(SI), Y4
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      64(SI), Y2
+	VMOVUPS      96(SI), Y3
+	VBROADCASTSS center+104(FP), Y4
 	VBROADCASTSS constantspower32<>+0(SB), Y5
-	VBROADCASTSS constantspower32<>+0(SB), Y6
-	VBROADCASTSS constantspower32<>+0(SB), Y7
-	VBROADCASTSS constantspower32<>+0(SB), Y8
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
 	MOVQ         degree+96(FP), DI
 	CMPQ         DI, $+1
 	JL           done6
 
 loop5:
-	MOVQ   DI, R8
-	ANDQ   $+1, R8
-	CMPQ   R8, $+1
-	JL     skip7
-	VMULPS Y1, Y5, Y5
-	VMULPS Y2, Y6, Y6
-	VMULPS Y3, Y7, Y7
-	VMULPS Y4, Y8, Y8
+	MOVQ        DI, R8
+	ANDQ        $+1, R8
+	CMPQ        R8, $+1
+	JL          skip7
+	VADDPS      Y4, Y0, Y10
+	VADDPS      Y4, Y1, Y11
+	VADDPS      Y4, Y2, Y12
+	VADDPS      Y4, Y3, Y13
+	VMULPS      Y10, Y6, Y6
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMULPS      Y13, Y9, Y9
+	VFMADD231PS Y5, Y0, Y6
+	VFMADD231PS Y5, Y1, Y7
+	VFMADD231PS Y5, Y2, Y8
+	VFMADD231PS Y5, Y3, Y9
+	VMULPS      Y4, Y5, Y5
 
 skip7:
 	SARQ   $0x01, DI
 	CMPQ   DI, $+1
 	JL     skip8
-	VMULPS Y1, Y1, Y1
-	VMULPS Y2, Y2, Y2
-	VMULPS Y3, Y3, Y3
+	VADDPS Y4, Y4, Y10
+	VADDPS Y10, Y0, Y11
+	VADDPS Y10, Y1, Y12
+	VADDPS Y10, Y2, Y13
+	VADDPS Y10, Y3, Y10
+	VMULPS Y11, Y0, Y0
+	VMULPS Y12, Y1, Y1
+	VMULPS Y13, Y2, Y2
+	VMULPS Y10, Y3, Y3
 	VMULPS Y4, Y4, Y4
 
 skip8:
@@ -74,14 +90,10 @@ skip8:
 	JGE  loop5
 
 done6:
-	VSUBPS  Y0, Y5, Y5
-	VSUBPS  Y0, Y6, Y6
-	VSUBPS  Y0, Y7, Y7
-	VSUBPS  Y0, Y8, Y8
-	VMOVUPS Y5, (BX)
-	VMOVUPS Y6, 32(BX)
-	VMOVUPS Y7, 64(BX)
-	VMOVUPS Y8, 96(BX)
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	VMOVUPS Y8, 64(BX)
+	VMOVUPS Y9, 96(BX)
 	ADDQ    $+128, BX
 	ADDQ    $+128, SI
 	ADDQ    $-32, DX
@@ -93,23 +105,31 @@ done4:
 	JL   done10
 
 loop9:
-	VMOVUPS      (SI), Y1
+	VMOVUPS      (SI), Y0
+	VBROADCASTSS center+104(FP), Y1
 	VBROADCASTSS constantspower32<>+0(SB), Y2
+	VXORPS       X3, X3, X3
 	MOVQ         degree+96(FP), DI
 	CMPQ         DI, $+1
 	JL           done12
 
 loop11:
-	MOVQ   DI, R8
-	ANDQ   $+1, R8
-	CMPQ   R8, $+1
-	JL     skip13
-	VMULPS Y1, Y2, Y2
+	MOVQ        DI, R8
+	ANDQ        $+1, R8
+	CMPQ        R8, $+1
+	JL          skip13
+	VADDPS      Y1, Y0, Y4
+	VMULPS      Y4, Y3, Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMULPS      Y1, Y2, Y2
 
 skip13:
 	SARQ   $0x01, DI
 	CMPQ   DI, $+1
 	JL     skip14
+	VADDPS Y1, Y1, Y4
+	VADDPS Y4, Y0, Y4
+	VMULPS Y4, Y0, Y0
 	VMULPS Y1, Y1, Y1
 
 skip14:
@@ -117,8 +137,7 @@ skip14:
 	JGE  loop11
 
 done12:
-	VSUBPS  Y0, Y2, Y2
-	VMOVUPS Y2, (BX)
+	VMOVUPS Y3, (BX)
 	ADDQ    $+32, BX
 	ADDQ    $+32, SI
 	ADDQ    $-8, DX
@@ -132,24 +151,32 @@ done10:
 	MOVQ         DX, R8
 	SHLQ         $0x02, R8
 	SUBQ         R8, DI
-	VMOVUPS      (DI), Y1
-	VMASKMOVPS   (SI), Y1, Y2
+	VMOVUPS      (DI), Y0
+	VMASKMOVPS   (SI), Y0, Y1
+	VBROADCASTSS center+104(FP), Y2
 	VBROADCASTSS constantspower32<>+0(SB), Y3
+	VXORPS       X4, X4, X4
 	MOVQ         degree+96(FP), SI
 	CMPQ         SI, $+1
 	JL           done17
 
 loop16:
-	MOVQ   SI, DI
-	ANDQ   $+1, DI
-	CMPQ   DI, $+1
-	JL     skip18
-	VMULPS Y2, Y3, Y3
+	MOVQ        SI, DI
+	ANDQ        $+1, DI
+	CMPQ        DI, $+1
+	JL          skip18
+	VADDPS      Y2, Y1, Y5
+	VMULPS      Y5, Y4, Y4
+	VFMADD231PS Y3, Y1, Y4
+	VMULPS      Y2, Y3, Y3
 
 skip18:
 	SARQ   $0x01, SI
 	CMPQ   SI, $+1
 	JL     skip19
+	VADDPS Y2, Y2, Y5
+	VADDPS Y5, Y1, Y5
+	VMULPS Y5, Y1, Y1
 	VMULPS Y2, Y2, Y2
 
 skip19:
@@ -157,8 +184,7 @@ skip19:
 	JGE  loop16
 
 done17:
-	VSUBPS     Y0, Y3, Y3
-	VMASKMOVPS Y3, Y1, (BX)
+	VMASKMOVPS Y4, Y0, (BX)
 
 skip15:
 	ADDQ $+1, AX
@@ -181,14 +207,13 @@ DATA constantspower64<>+56(SB)/8, $0x0000000000000000
 DATA constantspower64<>+64(SB)/8, $0x0000000000000000
 GLOBL constantspower64<>(SB), RODATA|NOPTR, $72
 
-// func power64(dst Matrix, src Matrix, degree int, shift float64)
-// Requires: AVX
+// func power64(dst Matrix, src Matrix, degree int, center float64)
+// Requires: AVX, FMA3
 TEXT ·power64(SB), NOSPLIT, $0-112
-	VBROADCASTSD shift+104(FP), Y0
-	MOVQ         $+0, AX
-	MOVQ         src_Rows+48(FP), CX
-	CMPQ         CX, $+1
-	JL           done2
+	MOVQ $+0, AX
+	MOVQ src_Rows+48(FP), CX
+	CMPQ CX, $+1
+	JL   done2
 
 loop1:
 	MOVQ  dst_Stride+40(FP), DX
@@ -204,35 +229,52 @@ loop1:
 	JL    done4
 
 loop3:
-	VMOVUPS      (SI), Y1
-	VMOVUPS      32(SI), Y2
-	VMOVUPS      64(SI), Y3
-	VMOVUPS      96(SI), Y4
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      64(SI), Y2
+	VMOVUPS      96(SI), Y3
+	VBROADCASTSD center+104(FP), Y4
 	VBROADCASTSD constantspower64<>+0(SB), Y5
-	VBROADCASTSD constantspower64<>+0(SB), Y6
-	VBROADCASTSD constantspower64<>+0(SB), Y7
-	VBROADCASTSD constantspower64<>+0(SB), Y8
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
 	MOVQ         degree+96(FP), DI
 	CMPQ         DI, $+1
 	JL           done6
 
 loop5:
-	MOVQ   DI, R8
-	ANDQ   $+1, R8
-	CMPQ   R8, $+1
-	JL     skip7
-	VMULPD Y1, Y5, Y5
-	VMULPD Y2, Y6, Y6
-	VMULPD Y3, Y7, Y7
-	VMULPD Y4, Y8, Y8
+	MOVQ        DI, R8
+	ANDQ        $+1, R8
+	CMPQ        R8, $+1
+	JL          skip7
+	VADDPD      Y4, Y0, Y10
+	VADDPD      Y4, Y1, Y11
+	VADDPD      Y4, Y2, Y12
+	VADDPD      Y4, Y3, Y13
+	VMULPD      Y10, Y6, Y6
+	VMULPD      Y11, Y7, Y7
+	VMULPD      Y12, Y8, Y8
+	VMULPD      Y13, Y9, Y9
+	VFMADD231PD Y5, Y0, Y6
+	VFMADD231PD Y5, Y1, Y7
+	VFMADD231PD Y5, Y2, Y8
+	VFMADD231PD Y5, Y3, Y9
+	VMULPD      Y4, Y5, Y5
 
 skip7:
 	SARQ   $0x01, DI
 	CMPQ   DI, $+1
 	JL     skip8
-	VMULPD Y1, Y1, Y1
-	VMULPD Y2, Y2, Y2
-	VMULPD Y3, Y3, Y3
+	VADDPD Y4, Y4, Y10
+	VADDPD Y10, Y0, Y11
+	VADDPD Y10, Y1, Y12
+	VADDPD Y10, Y2, Y13
+	VADDPD Y10, Y3, Y10
+	VMULPD Y11, Y0, Y0
+	VMULPD Y12, Y1, Y1
+	VMULPD Y13, Y2, Y2
+	VMULPD Y10, Y3, Y3
 	VMULPD Y4, Y4, Y4
 
 skip8:
@@ -240,14 +282,10 @@ skip8:
 	JGE  loop5
 
 done6:
-	VSUBPD  Y0, Y5, Y5
-	VSUBPD  Y0, Y6, Y6
-	VSUBPD  Y0, Y7, Y7
-	VSUBPD  Y0, Y8, Y8
-	VMOVUPS Y5, (BX)
-	VMOVUPS Y6, 32(BX)
-	VMOVUPS Y7, 64(BX)
-	VMOVUPS Y8, 96(BX)
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	VMOVUPS Y8, 64(BX)
+	VMOVUPS Y9, 96(BX)
 	ADDQ    $+128, BX
 	ADDQ    $+128, SI
 	ADDQ    $-16, DX
@@ -259,23 +297,31 @@ done4:
 	JL   done10
 
 loop9:
-	VMOVUPS      (SI), Y1
+	VMOVUPS      (SI), Y0
+	VBROADCASTSD center+104(FP), Y1
 	VBROADCASTSD constantspower64<>+0(SB), Y2
+	VXORPS       X3, X3, X3
 	MOVQ         degree+96(FP), DI
 	CMPQ         DI, $+1
 	JL           done12
 
 loop11:
-	MOVQ   DI, R8
-	ANDQ   $+1, R8
-	CMPQ   R8, $+1
-	JL     skip13
-	VMULPD Y1, Y2, Y2
+	MOVQ        DI, R8
+	ANDQ        $+1, R8
+	CMPQ        R8, $+1
+	JL          skip13
+	VADDPD      Y1, Y0, Y4
+	VMULPD      Y4, Y3, Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMULPD      Y1, Y2, Y2
 
 skip13:
 	SARQ   $0x01, DI
 	CMPQ   DI, $+1
 	JL     skip14
+	VADDPD Y1, Y1, Y4
+	VADDPD Y4, Y0, Y4
+	VMULPD Y4, Y0, Y0
 	VMULPD Y1, Y1, Y1
 
 skip14:
@@ -283,8 +329,7 @@ skip14:
 	JGE  loop11
 
 done12:
-	VSUBPD  Y0, Y2, Y2
-	VMOVUPS Y2, (BX)
+	VMOVUPS Y3, (BX)
 	ADDQ    $+32, BX
 	ADDQ    $+32, SI
 	ADDQ    $-4, DX
@@ -298,24 +343,32 @@ done10:
 	MOVQ         DX, R8
 	SHLQ         $0x03, R8
 	SUBQ         R8, DI
-	VMOVUPS      (DI), Y1
-	VMASKMOVPS   (SI), Y1, Y2
+	VMOVUPS      (DI), Y0
+	VMASKMOVPS   (SI), Y0, Y1
+	VBROADCASTSD center+104(FP), Y2
 	VBROADCASTSD constantspower64<>+0(SB), Y3
+	VXORPS       X4, X4, X4
 	MOVQ         degree+96(FP), SI
 	CMPQ         SI, $+1
 	JL           done17
 
 loop16:
-	MOVQ   SI, DI
-	ANDQ   $+1, DI
-	CMPQ   DI, $+1
-	JL     skip18
-	VMULPD Y2, Y3, Y3
+	MOVQ        SI, DI
+	ANDQ        $+1, DI
+	CMPQ        DI, $+1
+	JL          skip18
+	VADDPD      Y2, Y1, Y5
+	VMULPD      Y5, Y4, Y4
+	VFMADD231PD Y3, Y1, Y4
+	VMULPD      Y2, Y3, Y3
 
 skip18:
 	SARQ   $0x01, SI
 	CMPQ   SI, $+1
 	JL     skip19
+	VADDPD Y2, Y2, Y5
+	VADDPD Y5, Y1, Y5
+	VMULPD Y5, Y1, Y1
 	VMULPD Y2, Y2, Y2
 
 skip19:
@@ -323,8 +376,7 @@ skip19:
 	JGE  loop16
 
 done17:
-	VSUBPD     Y0, Y3, Y3
-	VMASKMOVPS Y3, Y1, (BX)
+	VMASKMOVPS Y4, Y0, (BX)
 
 skip15:
 	ADDQ $+1, AX

@@ -23,14 +23,13 @@ DATA constantspower32<>+120(SB)/8, $0x0000000000000000
 DATA constantspower32<>+128(SB)/8, $0x0000000000000000
 GLOBL constantspower32<>(SB), RODATA|NOPTR, $136
 
-// func power32(dst Matrix, src Matrix, degree int, shift float32)
+// func power32(dst Matrix, src Matrix, degree int, center float32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·power32(SB), NOSPLIT, $0-108
-	VBROADCASTSS shift+104(FP), Z0
-	MOVQ         $+0, AX
-	MOVQ         src_Rows+48(FP), CX
-	CMPQ         CX, $+1
-	JL           done2
+	MOVQ $+0, AX
+	MOVQ src_Rows+48(FP), CX
+	CMPQ CX, $+1
+	JL   done2
 
 loop1:
 	MOVQ  dst_Stride+40(FP), DX
@@ -46,51 +45,80 @@ loop1:
 	JL    done4
 
 loop3:
-	VMOVUPS      (SI), Z1
-	VMOVUPS      64(SI), Z2
-	VMOVUPS      128(SI), Z3
-	VMOVUPS      192(SI), Z4
-	VMOVUPS      256(SI), Z5
-	VMOVUPS      320(SI), Z6
-	VMOVUPS      384(SI), Z7
-	VMOVUPS      448(SI), Z8
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      192(SI), Z3
+	VMOVUPS      256(SI), Z4
+	VMOVUPS      320(SI), Z5
+	VMOVUPS      384(SI), Z6
+	VMOVUPS      448(SI), Z7
+	VBROADCASTSS center+104(FP), Z8
 	VBROADCASTSS constantspower32<>+0(SB), Z9
-	VBROADCASTSS constantspower32<>+0(SB), Z10
-	VBROADCASTSS constantspower32<>+0(SB), Z11
-	VBROADCASTSS constantspower32<>+0(SB), Z12
-	VBROADCASTSS constantspower32<>+0(SB), Z13
-	VBROADCASTSS constantspower32<>+0(SB), Z14
-	VBROADCASTSS constantspower32<>+0(SB), Z15
-	VBROADCASTSS constantspower32<>+0(SB), Z16
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	VXORPS       X14, X14, X14
+	VXORPS       X15, X15, X15
+	VXORPS       X16, X16, X16
+	VXORPS       X17, X17, X17
 	MOVQ         degree+96(FP), DI
 	CMPQ         DI, $+1
 	JL           done6
 
 loop5:
-	MOVQ   DI, R8
-	ANDQ   $+1, R8
-	CMPQ   R8, $+1
-	JL     skip7
-	VMULPS Z1, Z9, Z9
-	VMULPS Z2, Z10, Z10
-	VMULPS Z3, Z11, Z11
-	VMULPS Z4, Z12, Z12
-	VMULPS Z5, Z13, Z13
-	VMULPS Z6, Z14, Z14
-	VMULPS Z7, Z15, Z15
-	VMULPS Z8, Z16, Z16
+	MOVQ        DI, R8
+	ANDQ        $+1, R8
+	CMPQ        R8, $+1
+	JL          skip7
+	VADDPS      Z8, Z0, Z18
+	VADDPS      Z8, Z1, Z19
+	VADDPS      Z8, Z2, Z20
+	VADDPS      Z8, Z3, Z21
+	VADDPS      Z8, Z4, Z22
+	VADDPS      Z8, Z5, Z23
+	VADDPS      Z8, Z6, Z24
+	VADDPS      Z8, Z7, Z25
+	VMULPS      Z18, Z10, Z10
+	VMULPS      Z19, Z11, Z11
+	VMULPS      Z20, Z12, Z12
+	VMULPS      Z21, Z13, Z13
+	VMULPS      Z22, Z14, Z14
+	VMULPS      Z23, Z15, Z15
+	VMULPS      Z24, Z16, Z16
+	VMULPS      Z25, Z17, Z17
+	VFMADD231PS Z9, Z0, Z10
+	VFMADD231PS Z9, Z1, Z11
+	VFMADD231PS Z9, Z2, Z12
+	VFMADD231PS Z9, Z3, Z13
+	VFMADD231PS Z9, Z4, Z14
+	VFMADD231PS Z9, Z5, Z15
+	VFMADD231PS Z9, Z6, Z16
+	VFMADD231PS Z9, Z7, Z17
+	VMULPS      Z8, Z9, Z9
 
 skip7:
 	SARQ   $0x01, DI
 	CMPQ   DI, $+1
 	JL     skip8
-	VMULPS Z1, Z1, Z1
-	VMULPS Z2, Z2, Z2
-	VMULPS Z3, Z3, Z3
-	VMULPS Z4, Z4, Z4
-	VMULPS Z5, Z5, Z5
-	VMULPS Z6, Z6, Z6
-	VMULPS Z7, Z7, Z7
+	VADDPS Z8, Z8, Z18
+	VADDPS Z18, Z0, Z19
+	VADDPS Z18, Z1, Z20
+	VADDPS Z18, Z2, Z21
+	VADDPS Z18, Z3, Z22
+	VADDPS Z18, Z4, Z23
+	VADDPS Z18, Z5, Z24
+	VADDPS Z18, Z6, Z25
+	VADDPS Z18, Z7, Z18
+	VMULPS Z19, Z0, Z0
+	VMULPS Z20, Z1, Z1
+	VMULPS Z21, Z2, Z2
+	VMULPS Z22, Z3, Z3
+	VMULPS Z23, Z4, Z4
+	VMULPS Z24, Z5, Z5
+	VMULPS Z25, Z6, Z6
+	VMULPS Z18, Z7, Z7
 	VMULPS Z8, Z8, Z8
 
 skip8:
@@ -98,22 +126,14 @@ skip8:
 	JGE  loop5
 
 done6:
-	VSUBPS  Z0, Z9, Z9
-	VSUBPS  Z0, Z10, Z10
-	VSUBPS  Z0, Z11, Z11
-	VSUBPS  Z0, Z12, Z12
-	VSUBPS  Z0, Z13, Z13
-	VSUBPS  Z0, Z14, Z14
-	VSUBPS  Z0, Z15, Z15
-	VSUBPS  Z0, Z16, Z16
-	VMOVUPS Z9, (BX)
-	VMOVUPS Z10, 64(BX)
-	VMOVUPS Z11, 128(BX)
-	VMOVUPS Z12, 192(BX)
-	VMOVUPS Z13, 256(BX)
-	VMOVUPS Z14, 320(BX)
-	VMOVUPS Z15, 384(BX)
-	VMOVUPS Z16, 448(BX)
+	VMOVUPS Z10, (BX)
+	VMOVUPS Z11, 64(BX)
+	VMOVUPS Z12, 128(BX)
+	VMOVUPS Z13, 192(BX)
+	VMOVUPS Z14, 256(BX)
+	VMOVUPS Z15, 320(BX)
+	VMOVUPS Z16, 384(BX)
+	VMOVUPS Z17, 448(BX)
 	ADDQ    $+512, BX
 	ADDQ    $+512, SI
 	ADDQ    $-128, DX
@@ -125,23 +145,31 @@ done4:
 	JL   done10
 
 loop9:
-	VMOVUPS      (SI), Z1
+	VMOVUPS      (SI), Z0
+	VBROADCASTSS center+104(FP), Z1
 	VBROADCASTSS constantspower32<>+0(SB), Z2
+	VXORPS       X3, X3, X3
 	MOVQ         degree+96(FP), DI
 	CMPQ         DI, $+1
 	JL           done12
 
 loop11:
-	MOVQ   DI, R8
-	ANDQ   $+1, R8
-	CMPQ   R8, $+1
-	JL     skip13
-	VMULPS Z1, Z2, Z2
+	MOVQ        DI, R8
+	ANDQ        $+1, R8
+	CMPQ        R8, $+1
+	JL          skip13
+	VADDPS      Z1, Z0, Z4
+	VMULPS      Z4, Z3, Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMULPS      Z1, Z2, Z2
 
 skip13:
 	SARQ   $0x01, DI
 	CMPQ   DI, $+1
 	JL     skip14
+	VADDPS Z1, Z1, Z4
+	VADDPS Z4, Z0, Z4
+	VMULPS Z4, Z0, Z0
 	VMULPS Z1, Z1, Z1
 
 skip14:
@@ -149,8 +177,7 @@ skip14:
 	JGE  loop11
 
 done12:
-	VSUBPS  Z0, Z2, Z2
-	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, (BX)
 	ADDQ    $+64, BX
 	ADDQ    $+64, SI
 	ADDQ    $-16, DX
@@ -164,25 +191,33 @@ done10:
 	MOVQ         DX, R8
 	SHLQ         $0x02, R8
 	SUBQ         R8, DI
-	VMOVUPS      (DI), Z1
-	VPMOVD2M     Z1, K1
-	VMOVUPS.Z    (SI), K1, Z2
+	VMOVUPS      (DI), Z0
+	VPMOVD2M     Z0, K1
+	VMOVUPS.Z    (SI), K1, Z1
+	VBROADCASTSS center+104(FP), Z2
 	VBROADCASTSS constantspower32<>+0(SB), Z3
+	VXORPS       X4, X4, X4
 	MOVQ         degree+96(FP), SI
 	CMPQ         SI, $+1
 	JL           done17
 
 loop16:
-	MOVQ   SI, DI
-	ANDQ   $+1, DI
-	CMPQ   DI, $+1
-	JL     skip18
-	VMULPS Z2, Z3, Z3
+	MOVQ        SI, DI
+	ANDQ        $+1, DI
+	CMPQ        DI, $+1
+	JL          skip18
+	VADDPS      Z2, Z1, Z5
+	VMULPS      Z5, Z4, Z4
+	VFMADD231PS Z3, Z1, Z4
+	VMULPS      Z2, Z3, Z3
 
 skip18:
 	SARQ   $0x01, SI
 	CMPQ   SI, $+1
 	JL     skip19
+	VADDPS Z2, Z2, Z5
+	VADDPS Z5, Z1, Z5
+	VMULPS Z5, Z1, Z1
 	VMULPS Z2, Z2, Z2
 
 skip19:
@@ -190,8 +225,7 @@ skip19:
 	JGE  loop16
 
 done17:
-	VSUBPS  Z0, Z3, Z3
-	VMOVUPS Z3, K1, (BX)
+	VMOVUPS Z4, K1, (BX)
 
 skip15:
 	ADDQ $+1, AX
@@ -222,14 +256,13 @@ DATA constantspower64<>+120(SB)/8, $0x0000000000000000
 DATA constantspower64<>+128(SB)/8, $0x0000000000000000
 GLOBL constantspower64<>(SB), RODATA|NOPTR, $136
 
-// func power64(dst Matrix, src Matrix, degree int, shift float64)
+// func power64(dst Matrix, src Matrix, degree int, center float64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·power64(SB), NOSPLIT, $0-112
-	VBROADCASTSD shift+104(FP), Z0
-	MOVQ         $+0, AX
-	MOVQ         src_Rows+48(FP), CX
-	CMPQ         CX, $+1
-	JL           done2
+	MOVQ $+0, AX
+	MOVQ src_Rows+48(FP), CX
+	CMPQ CX, $+1
+	JL   done2
 
 loop1:
 	MOVQ  dst_Stride+40(FP), DX
@@ -245,51 +278,80 @@ loop1:
 	JL    done4
 
 loop3:
-	VMOVUPS      (SI), Z1
-	VMOVUPS      64(SI), Z2
-	VMOVUPS      128(SI), Z3
-	VMOVUPS      192(SI), Z4
-	VMOVUPS      256(SI), Z5
-	VMOVUPS      320(SI), Z6
-	VMOVUPS      384(SI), Z7
-	VMOVUPS      448(SI), Z8
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      192(SI), Z3
+	VMOVUPS      256(SI), Z4
+	VMOVUPS      320(SI), Z5
+	VMOVUPS      384(SI), Z6
+	VMOVUPS      448(SI), Z7
+	VBROADCASTSD center+104(FP), Z8
 	VBROADCASTSD constantspower64<>+0(SB), Z9
-	VBROADCASTSD constantspower64<>+0(SB), Z10
-	VBROADCASTSD constantspower64<>+0(SB), Z11
-	VBROADCASTSD constantspower64<>+0(SB), Z12
-	VBROADCASTSD constantspower64<>+0(SB), Z13
-	VBROADCASTSD constantspower64<>+0(SB), Z14
-	VBROADCASTSD constantspower64<>+0(SB), Z15
-	VBROADCASTSD constantspower64<>+0(SB), Z16
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	VXORPS       X14, X14, X14
+	VXORPS       X15, X15, X15
+	VXORPS       X16, X16, X16
+	VXORPS       X17, X17, X17
 	MOVQ         degree+96(FP), DI
 	CMPQ         DI, $+1
 	JL           done6
 
 loop5:
-	MOVQ   DI, R8
-	ANDQ   $+1, R8
-	CMPQ   R8, $+1
-	JL     skip7
-	VMULPD Z1, Z9, Z9
-	VMULPD Z2, Z10, Z10
-	VMULPD Z3, Z11, Z11
-	VMULPD Z4, Z12, Z12
-	VMULPD Z5, Z13, Z13
-	VMULPD Z6, Z14, Z14
-	VMULPD Z7, Z15, Z15
-	VMULPD Z8, Z16, Z16
+	MOVQ        DI, R8
+	ANDQ        $+1, R8
+	CMPQ        R8, $+1
+	JL          skip7
+	VADDPD      Z8, Z0, Z18
+	VADDPD      Z8, Z1, Z19
+	VADDPD      Z8, Z2, Z20
+	VADDPD      Z8, Z3, Z21
+	VADDPD      Z8, Z4, Z22
+	VADDPD      Z8, Z5, Z23
+	VADDPD      Z8, Z6, Z24
+	VADDPD      Z8, Z7, Z25
+	VMULPD      Z18, Z10, Z10
+	VMULPD      Z19, Z11, Z11
+	VMULPD      Z20, Z12, Z12
+	VMULPD      Z21, Z13, Z13
+	VMULPD      Z22, Z14, Z14
+	VMULPD      Z23, Z15, Z15
+	VMULPD      Z24, Z16, Z16
+	VMULPD      Z25, Z17, Z17
+	VFMADD231PD Z9, Z0, Z10
+	VFMADD231PD Z9, Z1, Z11
+	VFMADD231PD Z9, Z2, Z12
+	VFMADD231PD Z9, Z3, Z13
+	VFMADD231PD Z9, Z4, Z14
+	VFMADD231PD Z9, Z5, Z15
+	VFMADD231PD Z9, Z6, Z16
+	VFMADD231PD Z9, Z7, Z17
+	VMULPD      Z8, Z9, Z9
 
 skip7:
 	SARQ   $0x01, DI
 	CMPQ   DI, $+1
 	JL     skip8
-	VMULPD Z1, Z1, Z1
-	VMULPD Z2, Z2, Z2
-	VMULPD Z3, Z3, Z3
-	VMULPD Z4, Z4, Z4
-	VMULPD Z5, Z5, Z5
-	VMULPD Z6, Z6, Z6
-	VMULPD Z7, Z7, Z7
+	VADDPD Z8, Z8, Z18
+	VADDPD Z18, Z0, Z19
+	VADDPD Z18, Z1, Z20
+	VADDPD Z18, Z2, Z21
+	VADDPD Z18, Z3, Z22
+	VADDPD Z18, Z4, Z23
+	VADDPD Z18, Z5, Z24
+	VADDPD Z18, Z6, Z25
+	VADDPD Z18, Z7, Z18
+	VMULPD Z19, Z0, Z0
+	VMULPD Z20, Z1, Z1
+	VMULPD Z21, Z2, Z2
+	VMULPD Z22, Z3, Z3
+	VMULPD Z23, Z4, Z4
+	VMULPD Z24, Z5, Z5
+	VMULPD Z25, Z6, Z6
+	VMULPD Z18, Z7, Z7
 	VMULPD Z8, Z8, Z8
 
 skip8:
@@ -297,22 +359,14 @@ skip8:
 	JGE  loop5
 
 done6:
-	VSUBPD  Z0, Z9, Z9
-	VSUBPD  Z0, Z10, Z10
-	VSUBPD  Z0, Z11, Z11
-	VSUBPD  Z0, Z12, Z12
-	VSUBPD  Z0, Z13, Z13
-	VSUBPD  Z0, Z14, Z14
-	VSUBPD  Z0, Z15, Z15
-	VSUBPD  Z0, Z16, Z16
-	VMOVUPS Z9, (BX)
-	VMOVUPS Z10, 64(BX)
-	VMOVUPS Z11, 128(BX)
-	VMOVUPS Z12, 192(BX)
-	VMOVUPS Z13, 256(BX)
-	VMOVUPS Z14, 320(BX)
-	VMOVUPS Z15, 384(BX)
-	VMOVUPS Z16, 448(BX)
+	VMOVUPS Z10, (BX)
+	VMOVUPS Z11, 64(BX)
+	VMOVUPS Z12, 128(BX)
+	VMOVUPS Z13, 192(BX)
+	VMOVUPS Z14, 256(BX)
+	VMOVUPS Z15, 320(BX)
+	VMOVUPS Z16, 384(BX)
+	VMOVUPS Z17, 448(BX)
 	ADDQ    $+512, BX
 	ADDQ    $+512, SI
 	ADDQ    $-64, DX
@@ -324,23 +378,31 @@ done4:
 	JL   done10
 
 loop9:
-	VMOVUPS      (SI), Z1
+	VMOVUPS      (SI), Z0
+	VBROADCASTSD center+104(FP), Z1
 	VBROADCASTSD constantspower64<>+0(SB), Z2
+	VXORPS       X3, X3, X3
 	MOVQ         degree+96(FP), DI
 	CMPQ         DI, $+1
 	JL           done12
 
 loop11:
-	MOVQ   DI, R8
-	ANDQ   $+1, R8
-	CMPQ   R8, $+1
-	JL     skip13
-	VMULPD Z1, Z2, Z2
+	MOVQ        DI, R8
+	ANDQ        $+1, R8
+	CMPQ        R8, $+1
+	JL          skip13
+	VADDPD      Z1, Z0, Z4
+	VMULPD      Z4, Z3, Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMULPD      Z1, Z2, Z2
 
 skip13:
 	SARQ   $0x01, DI
 	CMPQ   DI, $+1
 	JL     skip14
+	VADDPD Z1, Z1, Z4
+	VADDPD Z4, Z0, Z4
+	VMULPD Z4, Z0, Z0
 	VMULPD Z1, Z1, Z1
 
 skip14:
@@ -348,8 +410,7 @@ skip14:
 	JGE  loop11
 
 done12:
-	VSUBPD  Z0, Z2, Z2
-	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, (BX)
 	ADDQ    $+64, BX
 	ADDQ    $+64, SI
 	ADDQ    $-8, DX
@@ -363,25 +424,33 @@ done10:
 	MOVQ         DX, R8
 	SHLQ         $0x03, R8
 	SUBQ         R8, DI
-	VMOVUPS      (DI), Z1
-	VPMOVQ2M     Z1, K1
-	VMOVUPD.Z    (SI), K1, Z2
+	VMOVUPS      (DI), Z0
+	VPMOVQ2M     Z0, K1
+	VMOVUPD.Z    (SI), K1, Z1
+	VBROADCASTSD center+104(FP), Z2
 	VBROADCASTSD constantspower64<>+0(SB), Z3
+	VXORPS       X4, X4, X4
 	MOVQ         degree+96(FP), SI
 	CMPQ         SI, $+1
 	JL           done17
 
 loop16:
-	MOVQ   SI, DI
-	ANDQ   $+1, DI
-	CMPQ   DI, $+1
-	JL     skip18
-	VMULPD Z2, Z3, Z3
+	MOVQ        SI, DI
+	ANDQ        $+1, DI
+	CMPQ        DI, $+1
+	JL          skip18
+	VADDPD      Z2, Z1, Z5
+	VMULPD      Z5, Z4, Z4
+	VFMADD231PD Z3, Z1, Z4
+	VMULPD      Z2, Z3, Z3
 
 skip18:
 	SARQ   $0x01, SI
 	CMPQ   SI, $+1
 	JL     skip19
+	VADDPD Z2, Z2, Z5
+	VADDPD Z5, Z1, Z5
+	VMULPD Z5, Z1, Z1
 	VMULPD Z2, Z2, Z2
 
 skip19:
@@ -389,8 +458,7 @@ skip19:
 	JGE  loop16
 
 done17:
-	VSUBPD  Z0, Z3, Z3
-	VMOVUPD Z3, K1, (BX)
+	VMOVUPD Z4, K1, (BX)
 
 skip15:
 	ADDQ $+1, AX

@@ -115,10 +115,10 @@ func cos32(dst, src dense.Matrix[float32], amplitude float32) (poison float32)
 func cos64(dst, src dense.Matrix[float64], amplitude float64) (poison float64)
 
 //go:noescape
-func power32(dst, src dense.Matrix[float32], degree int, shift float32)
+func power32(dst, src dense.Matrix[float32], degree int, center float32)
 
 //go:noescape
-func power64(dst, src dense.Matrix[float64], degree int, shift float64)
+func power64(dst, src dense.Matrix[float64], degree int, center float64)
 
 //go:noescape
 func offset32(dst, src dense.Matrix[float32], shift, scale float32, rowOffset, colOffset []float32)

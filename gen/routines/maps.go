@@ -10,17 +10,26 @@ func mapping(b vec.Builder, unroll int, dst, src vec.Matrix, f func(x vec.Vec) v
 	})
 }
 
+// power squares and multiplies. It carries each number as a part that all
+// entries share and a part of their own, so the two never have to cancel.
 func power(b vec.Builder) {
-	dst, src, degree := b.MatrixParam("dst"), b.MatrixParam("src"), b.IntParam("degree")
-	shift := b.Broadcast(b.ScalarParam("shift"))
+	dst, src := b.MatrixParam("dst"), b.MatrixParam("src")
+	degree, center := b.IntParam("degree"), b.ScalarParam("center")
 	mapping(b, unroll(b), dst, src, func(x vec.Vec) vec.Vec {
-		product, bits := vec.Repeat(len(x), func() vec.Vec { return b.Const(1) }), b.Read(degree)
+		base, shared, own, bits := b.Broadcast(center), b.Const(1), vec.Repeat(len(x), b.Zero), b.Read(degree)
 		b.While(bits, 1, func() {
-			b.If(b.Modulo(bits, 2), func() { b.Set(product, b.Mul(product, x)) })
+			b.If(b.Modulo(bits, 2), func() {
+				b.Set(own, b.Mul(own, b.Add(x, base)))
+				b.Set(own, b.MulAdd(x, shared, own))
+				b.Set(shared, b.Mul(shared, base))
+			})
 			b.Assign(bits, b.Quotient(bits, 2))
-			b.If(bits, func() { b.Set(x, b.Mul(x, x)) })
+			b.If(bits, func() {
+				b.Set(x, b.Mul(x, b.Add(x, b.Add(base, base))))
+				b.Set(base, b.Mul(base, base))
+			})
 		})
-		return b.Sub(product, shift)
+		return own
 	})
 }
 

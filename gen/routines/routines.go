@@ -32,8 +32,8 @@ DotRow is Dot for a tile of one row, with a not packed. It gives the same bits.`
 SquaredDistance is Dot with ‖aᵢ − bⱼ‖² for aᵢ·bⱼ. It subtracts before squaring.`},
 
 	{"Exp", exp, `
-Exp sets dst to 2^min(src, 0) − shift, with full relative accuracy where that
-cancels. Below floor the power is at most 2^floor, and it is exactly 0 if
+Exp sets dst to 2^min(src, 0) − shift, without cancelling near src = 0 if
+shift is 1. Below floor the power is at most 2^floor, and it is exactly 0 if
 floor is the exponent of the subnormal numbers.`},
 	{"DistanceExp", distanceExp, `
 DistanceExp is SquaredDistance without biases and then Exp, in one step, for a
@@ -42,7 +42,7 @@ depth from 1 to 4 and a negative scale. dst needs no padding.`},
 Cos sets dst to amplitude·cos(2π·src). It returns NaN if src is not finite, or
 nearly so, and otherwise 0.`},
 	{"Power", power, `
-Power sets dst to src^degree − shift, for a degree that is not negative.`},
+Power sets dst to (center + src)^degree − center^degree, without cancelling.`},
 	{"Offset", offset, `
 Offset sets dst[i][j] to (src[i][j] − shift)·scale − (rowOffset[i] + colOffset[j]).`},
 	{"Transpose", transpose, `

@@ -10,9 +10,9 @@ import (
 // Arena hands out scratch memory that later calls use again, so that small
 // calls allocate nothing and large ones fault in no new pages.
 type Arena struct {
-	block []float64
-	used  int
-	home  *sync.Pool
+	blocks [][]float64
+	used   int // in words from the start of the first block
+	home   *sync.Pool
 }
 
 // Each use has a pool of its own, or in time every arena would be as large as the largest.
@@ -45,15 +45,29 @@ func (a *Arena) Rewind(mark int) { a.used = mark }
 
 // Take returns n elements with arbitrary values, aligned to a cache line.
 func Take[T dense.Float](a *Arena, n int) []T {
-	const lineWords, leastWords = dense.CacheLine / 8, 4096
-	words := RoundUp((n*dense.SizeOf[T]()+7)/8+1, lineWords)
-	if a.used+words > len(a.block) {
-		// What was taken keeps the old block alive. The new one could hold both,
-		// so the next call like this one needs no other.
-		a.block = dense.Allocate[float64](max(a.used+words, len(a.block)*5/4, leastWords))
+	const lineWords = dense.CacheLine / 8
+	return Recast[T](a.take(RoundUp((n*dense.SizeOf[T]()+7)/8+1, lineWords)))[:n:n]
+}
+
+func (a *Arena) take(words int) []float64 {
+	start := 0
+	for i, block := range a.blocks {
+		from := max(a.used-start, 0)
+		if from+words <= len(block) {
+			a.used = start + from + words
+			return block[from : from+words]
+		}
+		if from == 0 { // unused, but too small: a larger one takes the place of it and the rest
+			clear(a.blocks[i:])
+			a.blocks = a.blocks[:i]
+			break
+		}
+		start += len(block)
 	}
-	a.used += words
-	return Recast[T](a.block[a.used-words : a.used])[:n:n]
+	const leastWords, mostSpareWords = 1 << 12, 1 << 17
+	a.blocks = append(a.blocks, dense.Allocate[float64](max(words, leastWords, min(start, mostSpareWords))))
+	a.used = start + words
+	return a.blocks[len(a.blocks)-1][:words]
 }
 
 // Recast returns the memory of words as elements of T.

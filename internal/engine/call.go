@@ -65,9 +65,9 @@ func (c Call) threads(tasks int, cycles float64) int {
 	if cycles < 2*threadCost {
 		return 1
 	}
-	threads := c.Threads
-	if threads == 0 {
-		threads = runtime.GOMAXPROCS(0)
+	threads := runtime.GOMAXPROCS(0)
+	if c.Threads > 0 {
+		threads = min(c.Threads, max(threads, 8)) // more would only take memory
 	}
 	return int(min(float64(threads), float64(tasks), cycles/threadCost))
 }

@@ -13,6 +13,9 @@ const Unit = 48
 // Rect is the part of a matrix that starts at row I and column J.
 type Rect struct{ I, J, Rows, Cols int }
 
+// Diagonal returns the range of i for which r has entry (i, i).
+func (r Rect) Diagonal() (first, last int) { return max(r.I, r.J), min(r.I+r.Rows, r.J+r.Cols) }
+
 // In returns the part of m that r covers.
 func In[T dense.Float](m dense.Matrix[T], r Rect) dense.Matrix[T] {
 	return m.View(r.I, r.J, r.Rows, r.Cols)

@@ -74,26 +74,29 @@ func (job packJob[T]) Do(t Task) {
 		band = routines.Lanes
 	}
 	norms := Take[T](t.Arena, min(band, p.padded))
-	pack := func(i int, rows dense.Matrix[T]) {
-		for k := 0; k < p.Depth; k += p.chunk {
-			clear(norms)
-			routines.PackRows(p.from(i, k), rows.View(0, k, rows.Rows, p.width(k)), job.how.Shift[k:], job.how.Scale, norms)
-			routines.Accumulate(p.Norms[i:], dense.Of(1, rows.Rows, norms))
-			preemptible()
-		}
+	pack := func(i, k int, chunk dense.Matrix[T]) {
+		clear(norms)
+		routines.PackRows(p.from(i, k), chunk, job.how.Shift[k:], job.how.Scale, norms)
+		routines.Accumulate(p.Norms[i:], dense.Of(1, chunk.Rows, norms))
+		preemptible()
 	}
 	whole := rows.Rows / routines.Lanes * routines.Lanes
 	for i := 0; i < whole; i += band {
-		pack(top+i, rows.View(i, 0, min(band, whole-i), rows.Cols))
+		for k := 0; k < p.Depth; k += p.chunk {
+			pack(top+i, k, rows.View(i, k, min(band, whole-i), p.width(k)))
+		}
 	}
 	if top+rows.Rows == p.Rows && top+whole < p.padded {
 		// The last row fills up the padding: it is as harmless as any other.
-		edge := TakeMatrix[T](t.Arena, routines.Lanes, rows.Cols)
-		for i := whole; top+i < p.padded; i += edge.Rows {
-			for lane := range edge.Rows {
-				copy(edge.Row(lane), rows.Row(min(i+lane, rows.Rows-1)))
+		edge := TakeMatrix[T](t.Arena, routines.Lanes, p.width(0))
+		for k := 0; k < p.Depth; k += p.chunk {
+			edge.Cols = p.width(k)
+			for i := whole; top+i < p.padded; i += edge.Rows {
+				for lane := range edge.Rows {
+					copy(edge.Row(lane), rows.Row(min(i+lane, rows.Rows-1))[k:])
+				}
+				pack(top+i, k, edge)
 			}
-			pack(top+i, edge)
 		}
 	}
 }

@@ -43,11 +43,22 @@ func Greatest(norms []float64) float64 {
 	return greatest
 }
 
-// Scatter returns the k-th of a fixed sequence of indices that spreads evenly
+// SampleIndex returns the k-th of a fixed sequence of indices that spreads evenly
 // below n, without the period that ordered data might share.
-func Scatter(k, n int) int {
+func SampleIndex(k, n int) int {
 	const goldenRatio = 0x9e3779b9 // as a fraction of 2³²
 	return int(uint64(uint32(k+1)*goldenRatio) * uint64(n) >> 32)
+}
+
+// SamplePairs is how many entries of a matrix tell its typical one.
+const SamplePairs = 7
+
+// SamplePair returns the k-th of them, which is off the diagonal where it can be.
+func SamplePair(k, rows, cols int) (i, j int) {
+	if i, j = SampleIndex(k, rows), SampleIndex(3*k+SamplePairs, cols); i == j {
+		j = (j + 1) % cols
+	}
+	return i, j
 }
 
 // Middle returns a point among the rows of the matrices, near their mean, at a
@@ -61,7 +72,7 @@ func Middle[T dense.Float](a *Arena, matrices ...dense.Matrix[T]) []T {
 		for k := range min(sampleRows, m.Rows) {
 			i := k
 			if m.Rows > sampleRows {
-				i = Scatter(k, m.Rows)
+				i = SampleIndex(k, m.Rows)
 			}
 			simd.For[T]().Accumulate(sums, m.View(i, 0, 1, depth))
 			taken++

@@ -57,7 +57,10 @@ func Each[J Job](c Call, work Work, job J) error { return Reduce(c, work, 0, unm
 // Reduce is Each for a job whose tasks leave the given number of sums.
 func Reduce[R Reduction](c Call, work Work, sums int, job R) error {
 	if threads := c.threads(work.Tasks, work.Cycles); threads > 1 {
-		return runTeam(c, threads, work.Tasks, sums, job)
+		if err := runTeam(c, threads, work.Tasks, sums, job); err != nil {
+			return err
+		}
+		return c.Checkpoint(1)
 	}
 	arena := arenaFrom(&taskArenas)
 	defer arena.Release()
@@ -81,7 +84,7 @@ type team struct {
 	window  *window // nil if there is nothing to merge
 }
 
-func runTeam(c Call, threads, tasks, sums int, job Reduction) (err error) {
+func runTeam(c Call, threads, tasks, sums int, job Reduction) error {
 	t := &team{job: job, tasks: tasks}
 	if sums > 0 {
 		t.window = newWindow(min(2*threads+1, tasks), sums)
@@ -92,9 +95,6 @@ func runTeam(c Call, threads, tasks, sums int, job Reduction) (err error) {
 	defer func() {
 		t.claimed.Store(int64(tasks)) // ends the helpers if Progress has panicked
 		helpers.Wait()
-		if err == nil {
-			err = c.Checkpoint(1)
-		}
 	}()
 	for range threads - 1 {
 		helpers.Go(func() { _ = t.work(Call{Context: c.Context}) }) // the caller sees the same error

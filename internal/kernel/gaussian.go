@@ -34,7 +34,7 @@ func (m *Matrix[T]) factor(e int) T {
 // middle of the rows. It gives up, and its memory back, if that could cancel too much.
 func (m *Matrix[T]) expand(c engine.Call, x, y dense.Matrix[T]) (done bool, err error) {
 	mark, e := c.Arena.Mark(), engine.Exponent[T](m.spec.Sigma)
-	how := engine.Packing[T]{Scale: T(math.Ldexp(1, -e)), Chunk: m.spec.chunk()}
+	how := engine.Packing[T]{Scale: T(math.Ldexp(1, -e)), Chunk: engine.Chunk}
 	if m.symmetric {
 		how.Shift = engine.Middle(c.Arena, x)
 	} else {
@@ -45,7 +45,7 @@ func (m *Matrix[T]) expand(c engine.Call, x, y dense.Matrix[T]) (done bool, err 
 	}
 	factor := float64(m.factor(e))
 	reach := factor * max(engine.Greatest(m.A.Norms), engine.Greatest(m.B.Norms))
-	if !(reach <= safeReach[T](x.Cols, how.Chunk)) {
+	if !(reach <= safeReach[T](x.Cols)) {
 		c.Arena.Rewind(mark)
 		return false, nil
 	}
@@ -66,8 +66,8 @@ func (m *Matrix[T]) expand(c engine.Call, x, y dense.Matrix[T]) (done bool, err 
 // entry is then, in roundings of that reach: 0.92 for each term of a chunk (a
 // third in each norm and two thirds in 2x·y, times ln 2), 0.7 for each chunk
 // added in T, and 7 for packing and the bias.
-func safeReach[T dense.Float](depth, chunk int) float64 {
-	roundings := 0.92*float64(min(depth, chunk)) + 0.7*float64(min(depth/chunk, engine.ChunksInTile)) + 7
+func safeReach[T dense.Float](depth int) float64 {
+	roundings := 0.92*float64(min(depth, engine.Chunk)) + 0.7*float64(min(depth/engine.Chunk, engine.ChunksInTile)) + 7
 	return dense.Pick[T](1e-5/0x1p-24, 1e-11/0x1p-53) / roundings
 }
 
@@ -85,7 +85,7 @@ func (m *Matrix[T]) subtractFirst(c engine.Call, x, y dense.Matrix[T]) error {
 	}
 	e := engine.Exponent[T](max(m.spec.Sigma, largest/(engine.MaxOf[T]()/4)))
 	how := engine.Plain[T](c.Arena, x.Cols)
-	how.Scale, how.Chunk = T(math.Ldexp(1, -e)), m.spec.chunk()
+	how.Scale = T(math.Ldexp(1, -e))
 	if m.Product, err = engine.NewProduct(c, x, y, how); err != nil {
 		return err
 	}
@@ -96,14 +96,4 @@ func (m *Matrix[T]) subtractFirst(c engine.Call, x, y dense.Matrix[T]) error {
 		m.narrow = x.Cols <= narrowDepth
 	}
 	return nil
-}
-
-func gaussianExponent[T dense.Float](spec Spec, x, y []T) float64 {
-	var sum float64
-	inverse := min(1/spec.Sigma, math.MaxFloat64)
-	for k := range x {
-		difference := (float64(x[k]) - float64(y[k])) * inverse
-		sum += difference * difference
-	}
-	return min(spec.Lift-rate*sum, 0)
 }

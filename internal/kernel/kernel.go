@@ -4,9 +4,6 @@
 package kernel
 
 import (
-	"math"
-	"slices"
-
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/simd"
@@ -33,9 +30,6 @@ type Spec struct {
 
 	Degree       int
 	Coef0, Scale float64
-
-	// Chunk, if not 0, shortens the sums in T below engine.Chunk terms.
-	Chunk int
 }
 
 // IsLinear reports whether s is a multiple of x·y, but for a constant.
@@ -44,13 +38,6 @@ func (s Spec) IsLinear() bool { return s.Kind == Polynomial && s.Degree == 1 }
 // IsPositive reports whether every Gram matrix of s is positive semi-definite.
 func (s Spec) IsPositive() bool { return s.Coef0 >= 0 }
 
-func (s Spec) chunk() int {
-	if s.Chunk == 0 {
-		return engine.Chunk
-	}
-	return s.Chunk
-}
-
 // Matrix is the values of a kernel between two samples, less a constant.
 type Matrix[T dense.Float] struct {
 	engine.Product[T]
@@ -58,7 +45,8 @@ type Matrix[T dense.Float] struct {
 	symmetric bool
 	narrow    bool // a Gaussian for DistanceExp
 	// bounded says that no entry can overflow.
-	bounded      bool
+	bounded bool
+	// shift is taken from a Gaussian's entries, and from a polynomial's base.
 	shift, floor T
 }
 
@@ -80,7 +68,7 @@ func Prepare[T dense.Float](c engine.Call, spec Spec, x, y dense.Matrix[T]) (m M
 func (m *Matrix[T]) Pair(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
 	m.Fill(tile, at, a)
 	if m.symmetric && m.spec.Kind == Gaussian {
-		for i := max(at.I, at.J); i < min(at.I+at.Rows, at.J+at.Cols); i++ {
+		for i, last := at.Diagonal(); i < last; i++ {
 			tile.Row(i - at.I)[i-at.J] = 0
 		}
 	}
@@ -91,7 +79,7 @@ func (m *Matrix[T]) Map(dst, src dense.Matrix[T]) {
 	switch routines := simd.For[T](); {
 	case m.spec.Kind == Gaussian:
 		routines.Exp(dst, src, m.floor, m.shift)
-	case m.spec.Kind == Distance, m.spec.Degree == 1 && m.shift == 0:
+	case m.spec.Kind == Distance, m.spec.Degree == 1:
 		engine.Copy(dst, src)
 	default:
 		routines.Power(dst, src, m.spec.Degree, m.shift)
@@ -144,37 +132,4 @@ func (m *Matrix[T]) Within() (xx, yy Matrix[T]) {
 	xx.B, xx.ColBias = m.A, m.RowBias
 	yy.A, yy.RowBias = m.B, m.ColBias
 	return xx, yy
-}
-
-// Subtract takes a constant from every entry, and returns it as rounded to T.
-// Statistics do not change with it, and if it is a typical entry their sums do
-// not cancel. It also keeps products of entries clear of the subnormal numbers,
-// which are slow, by ignoring what lies below 2^Negligible.
-func (m *Matrix[T]) Subtract(constant float64) float64 {
-	m.shift, m.floor = T(constant), T(Negligible[T]())
-	return float64(m.shift)
-}
-
-// Negligible returns the exponent below which a statistic ignores a Gaussian's entries.
-func Negligible[T dense.Float]() int { return dense.Pick[T](-50, -450) }
-
-// Typical returns the median of the kernel over a few pairs of different rows.
-func Typical[T dense.Float](spec Spec, x, y dense.Matrix[T]) float64 {
-	var products [7]float64
-	for k := range products {
-		i, j := engine.Scatter(k, x.Rows), engine.Scatter(3*k+len(products), y.Rows)
-		if i == j {
-			j = (j + 1) % y.Rows
-		}
-		if spec.Kind == Gaussian {
-			products[k] = gaussianExponent(spec, x.Row(i), y.Row(j))
-		} else {
-			products[k] = polynomialBase(spec, x.Row(i), y.Row(j))
-		}
-	}
-	slices.Sort(products[:])
-	if spec.Kind == Gaussian {
-		return math.Exp2(products[len(products)/2])
-	}
-	return math.Pow(products[len(products)/2], float64(spec.Degree))
 }

@@ -18,7 +18,10 @@ func NeedsDouble[T dense.Float](s Spec) bool {
 
 func (m *Matrix[T]) preparePolynomial(c engine.Call, x, y dense.Matrix[T]) (err error) {
 	how := engine.Plain[T](c.Arena, x.Cols)
-	how.Chunk = min(m.spec.chunk(), max(3*engine.Chunk/max(m.spec.Degree, 1), 16))
+	if m.spec.Degree == 0 {
+		m.spec.Degree, m.spec.Scale, m.spec.Coef0, how.Scale = 1, 0, 1, 0
+	}
+	how.Chunk = min(engine.Chunk, max(3*engine.Chunk/m.spec.Degree, 16))
 	if m.Product, err = engine.NewProduct(c, x, y, how); err != nil {
 		return err
 	}
@@ -27,7 +30,7 @@ func (m *Matrix[T]) preparePolynomial(c engine.Call, x, y dense.Matrix[T]) (err 
 		m.setBias(c.Arena, m.spec.Coef0)
 	}
 	xLength, yLength := m.lengths()
-	return m.bound(math.Pow(m.spec.Scale*xLength*yLength+math.Abs(m.spec.Coef0), float64(max(m.spec.Degree, 1))), x, y)
+	return m.bound(math.Pow(m.spec.Scale*xLength*yLength+math.Abs(m.spec.Coef0), float64(m.spec.Degree)), x, y)
 }
 
 func (m *Matrix[T]) prepareDistance(c engine.Call, x, y dense.Matrix[T]) (err error) {
@@ -57,12 +60,4 @@ func (m *Matrix[T]) bound(limit float64, x, y dense.Matrix[T]) error {
 func (m *Matrix[T]) setBias(a *engine.Arena, total float64) {
 	m.RowBias = engine.Bias(a, max(m.A.Rows, m.B.Rows), T(total/2))
 	m.ColBias = m.RowBias
-}
-
-func polynomialBase[T dense.Float](spec Spec, x, y []T) float64 {
-	var sum float64
-	for k := range x {
-		sum += float64(x[k]) * float64(y[k])
-	}
-	return spec.Scale*sum + spec.Coef0
 }

@@ -9,5 +9,6 @@ import (
 // assumed stands in where the system does not say.
 const assumed = 4 << 30
 
-// Total returns the memory of the machine, or of the container, in bytes.
-var Total = sync.OnceValue(func() uint64 { return cmp.Or(total(), assumed) })
+// Limit returns the size in bytes of the largest result to allocate by default:
+// three quarters of the memory of the machine, or of the container.
+var Limit = sync.OnceValue(func() float64 { return 0.75 * float64(cmp.Or(total(), assumed)) })

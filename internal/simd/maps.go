@@ -18,17 +18,19 @@ func cos[T dense.Float](dst, src dense.Matrix[T], amplitude T) (poison T) {
 	return poison
 }
 
-func power[T dense.Float](dst, src dense.Matrix[T], degree int, shift T) {
+func power[T dense.Float](dst, src dense.Matrix[T], degree int, center T) {
 	for i := range src.Rows {
 		out := dst.Row(i)
 		for j, x := range src.Row(i) {
-			product := T(1)
-			for bits := degree; bits > 0; bits, x = bits/2, x*x {
+			// The power so far is shared + own, and the next factor is base + x.
+			base, shared, own := center, T(1), T(0)
+			for bits := degree; bits > 0; bits /= 2 {
 				if bits%2 == 1 {
-					product *= x
+					own, shared = own*(x+base)+x*shared, shared*base
 				}
+				x, base = x*(x+2*base), base*base
 			}
-			out[j] = product - shift
+			out[j] = own
 		}
 	}
 }

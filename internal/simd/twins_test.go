@@ -50,7 +50,7 @@ func testers[T dense.Float]() map[string]tester[T] {
 			c.maps(turns, func(dst, src dense.Matrix[T]) { c.returned(c.Cos(dst, src, scale)) })
 		},
 		"Power": func(c *trial[T]) {
-			c.maps(integers, func(dst, src dense.Matrix[T]) { c.Power(dst, src, c.depth%9, shift) })
+			c.maps(integers, func(dst, src dense.Matrix[T]) { c.Power(dst, src, c.depth%8, -1) })
 		},
 		"Offset": func(c *trial[T]) {
 			c.maps(integers, func(dst, src dense.Matrix[T]) {

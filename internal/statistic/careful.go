@@ -54,10 +54,10 @@ func rescale(c engine.Call, s *Sample[float64], debiased bool) (exponent int, er
 		spec.Sigma = math.Ldexp(spec.Sigma, -excess)
 		return -2 * excess, nil
 	}
-	if debiased && kernel.Typical(*spec, s.Data, s.Data) < 0x1p-100 {
+	if debiased && kernel.NewSurvey(*spec, s.Data, s.Data).Typical < 0x1p-100 {
 		// With the diagonal left out, the nearest pair sets the scale.
 		const highestLift = 1 << 20
-		nearest, err := nearestExponent(c.Aside(), *s)
+		nearest, err := nearestExponent(c, *s)
 		spec.Lift = min(math.Floor(max(-nearest-1, 0)), highestLift)
 		return -int(spec.Lift), err
 	}

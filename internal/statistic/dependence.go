@@ -49,9 +49,6 @@ func Dependence[T dense.Float](c engine.Call, x, y Sample[T], r Request) (float6
 // DependenceOfGrams is Dependence for two stored matrices.
 func DependenceOfGrams[T dense.Float](c engine.Call, k, l dense.Matrix[T], r Request) (float64, error) {
 	a, err := alignTiles(c, [2]side[T]{storedSide[T](c, k, 1), storedSide[T](c, l, 1)}, r)
-	if err == nil && r.Debiased {
-		err = finiteDiagonals(k, l)
-	}
 	if needsCare(err) {
 		var sides [2]side[float64]
 		exponent := 0
@@ -93,7 +90,11 @@ func (s Sample[T]) constant() bool {
 func align[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (alignment, error) {
 	x, y := samples[0], samples[1]
 	if x.Kernel.IsLinear() && y.Kernel.IsLinear() && featureSpaceIsCheaper(x.Data.Rows, x.Data.Cols, y.Data.Cols, r) {
-		if a, err := alignFeatures(c, x.Data, y.Data, r); err != errImprecise || !r.careful {
+		a, err := alignFeatures(c, x.Data, y.Data, r)
+		if err == errImprecise && r.careful {
+			a, err = alignApart(c, dense.Widen(x.Data), dense.Widen(y.Data))
+		}
+		if err != errImprecise || !r.careful {
 			return a, err
 		}
 	}
@@ -105,16 +106,6 @@ func align[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (align
 		}
 	}
 	return alignTiles(c, sides, r)
-}
-
-// finiteDiagonals checks what the debiased sums leave out.
-func finiteDiagonals[T dense.Float](matrices ...dense.Matrix[T]) error {
-	for _, m := range matrices {
-		if _, err := engine.Largest(dense.Matrix[T]{Rows: m.Rows, Cols: 1, Data: m.Data, Stride: m.Stride + 1}); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // largestOffDiagonal returns the greatest magnitude beside the diagonal of a finite matrix.

@@ -40,12 +40,15 @@ func alignFeatures[T dense.Float](c engine.Call, x, y dense.Matrix[T], r Request
 		return alignment{}, errImprecise
 	}
 	if r.Debiased {
-		if err := debias(c, &products, sides, rests); err != nil {
+		if err := debias(c.Part(1, 1), &products, sides, rests); err != nil {
 			return alignment{}, err
 		}
 	}
 	return alignment{kl: products[0], kk: products[1], ll: products[2]}, engine.Finite(products[:]...)
 }
+
+// harmlessDiagonal returns by how much a squared norm may shrink when its diagonal is left out.
+func harmlessDiagonal[T dense.Float]() float64 { return dense.Pick[T, float64](4, 4096) }
 
 // debias turns inner products of centered matrices into those of U-centered
 // ones. Their rows sum to zero, so only the diagonals are needed.
@@ -60,7 +63,7 @@ func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.
 	for p, pair := range pairs {
 		k, l, centered := diagonals[pair[0]], diagonals[pair[1]], products[p]
 		products[p] += sum(k)*sum(l)/((n-1)*(n-2)) - dot(k, l)*n/(n-2)
-		if p > 0 && centered > dense.Pick[T, float64](4, 4096)*products[p] {
+		if p > 0 && centered > harmlessDiagonal[T]()*products[p] {
 			return errImprecise // one row outweighs the others
 		}
 	}

@@ -23,15 +23,24 @@ const (
 // together. Where that is 0 it is the median of the distances that are not,
 // and where all are 0 it is 1.
 func MedianDistance[T dense.Float](c engine.Call, samples ...dense.Matrix[T]) (float64, error) {
-	defer c.Arena.Rewind(c.Arena.Mark())
 	rows := pool[T](samples)
 	largest, err := engine.Largest(samples...)
 	if err != nil {
 		return 0, err
 	}
-	// The squares get the whole range of T: the largest possible one just fits.
+	// Beside a fill value such as 10³⁶, ordinary squares would underflow if the
+	// largest had to fit. So first let that one overflow.
+	if largest > 0x1p40 {
+		if median, err := scaledMedian(c, rows, 0.25); err != engine.ErrNotFinite {
+			return median, err
+		}
+	}
 	headroom := dense.Pick[T](62, 510) - engine.Exponent[T](math.Sqrt(float64(rows.cols())))
-	scale := math.Ldexp(1, min(headroom-engine.Exponent[T](largest), engine.Exponent[T](math.MaxFloat64)))
+	return scaledMedian(c, rows, math.Ldexp(1, min(headroom-engine.Exponent[T](largest), engine.Exponent[T](math.MaxFloat64))))
+}
+
+func scaledMedian[T dense.Float](c engine.Call, rows pool[T], scale float64) (_ float64, err error) {
+	defer c.Arena.Rewind(c.Arena.Mark())
 	how := engine.Plain[T](c.Arena, rows.cols())
 	how.Scale = T(scale)
 
@@ -135,7 +144,7 @@ func sampledPairs[T dense.Float](c engine.Call, rows pool[T], how engine.Packing
 // rareDifferences serves rows that are nearly all the same. Nearly all distances
 // that are not 0 then lie between that common row and another.
 func rareDifferences[T dense.Float](a *engine.Arena, rows pool[T], scale float64) []T {
-	common := medianRow(a, rows.gather(a, 15, func(k int) int { return engine.Scatter(k, rows.count()) }))
+	common := medianRow(a, rows.gather(a, 15, func(k int) int { return engine.SampleIndex(k, rows.count()) }))
 	squares := engine.Take[T](a, rows.count())
 	for i := range squares {
 		var sum float64

@@ -1,12 +1,9 @@
 package statistic
 
 import (
-	"math"
-
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
-	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
 // Discrepancy returns MMD² between two samples with the same number of columns.
@@ -27,6 +24,10 @@ func Discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matr
 }
 
 func discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matrix[T], debiased bool) (float64, error) {
+	if spec.Kind == kernel.Polynomial && spec.Degree == 0 {
+		_, err := engine.Largest(x, y)
+		return 0, err
+	}
 	if spec.IsLinear() {
 		value, err := meanDistance(c, x, y, debiased)
 		if err != nil {
@@ -34,71 +35,47 @@ func discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matr
 		}
 		return value * spec.Scale, engine.Finite(value * spec.Scale)
 	}
-	typical := kernel.Typical(spec, x, y)
-	if spec.Kind == kernel.Gaussian && x.Cols > 16 && dense.SizeOf[T]() == 4 {
-		// Between tight clusters all entries share one error, which nothing averages
-		// out, and the result is as large as the kernel's range. Shorter sums keep it small.
-		if within := kernel.Typical(spec, x, x) + kernel.Typical(spec, y, y); within-2*typical > (1-typical)/2 {
-			spec.Chunk = 16
-		}
-	}
 	xy, err := kernel.Prepare(c, spec, x, y)
 	if err != nil {
 		return 0, err
 	}
-	xy.Subtract(typical)
-	xx, yy := xy.Within()
-
-	n, m := float64(x.Rows), float64(y.Rows)
-	first, second := n*n/((n+m)*(n+m)), (n*n+m*m)/((n+m)*(n+m))
-	var means [3]float64
-	for i, part := range [3]engine.Call{c.Part(0, first), c.Part(first, second), c.Part(second, 1)} {
-		if means[i], err = meanEntry(part, [3]*kernel.Matrix[T]{&xx, &yy, &xy}[i], i < 2, debiased); err != nil {
-			return 0, err
-		}
-	}
-	if dense.SizeOf[T]() == 4 && max(math.Abs(means[0]), math.Abs(means[1]), math.Abs(means[2])) < 0x1p-90 {
+	survey, single := kernel.NewSurvey(spec, x, y), dense.SizeOf[T]() == 4
+	if single && (survey.Range < 0x1p-80 || survey.Baseline > 4*survey.Range) {
 		return 0, errImprecise
 	}
-	value := means[0] + means[1] - 2*means[2]
-	return value, engine.Finite(value)
+	xy.SubtractTypical(c.Arena, survey)
+	xx, yy := xy.Within()
+
+	var terms [3]term[T]
+	for i, m := range [3]*kernel.Matrix[T]{&xx, &yy, &xy} {
+		terms[i] = term[T]{grid: engine.NewGrid[T](m.A.Rows, m.B.Rows, x.Cols, i < 2), fill: m.Entries, sum: m.Sum}
+	}
+	value, err := combine(c, terms, debiased)
+	// Errors that differ between entries average out. Between tight clusters, or
+	// rows whose columns are tied, they agree, and count in proportion to the result.
+	if share := value / survey.Range; single && err == nil && x.Cols > 4 && (share > 1./2 || share > 1./32 && tiedColumns(x, y)) {
+		return 0, errImprecise
+	}
+	return value, err
 }
 
-// meanEntry returns the mean of m. Within a sample, the debiased one leaves out the diagonal.
-func meanEntry[T dense.Float](c engine.Call, m *kernel.Matrix[T], within, debiased bool) (float64, error) {
-	grid := engine.NewGrid[T](m.A.Rows, m.B.Rows, m.A.Depth, within)
-	var sum total
-	err := engine.Reduce(c, grid.Work(), 1, engine.Funcs{
-		Func: func(t engine.Task) {
-			scratch, tileSum := engine.NewScratch[T](t.Arena, &grid), engine.Take[float64](t.Arena, 1)
-			for at := range grid.At(t.Index).Tiles {
-				tile := scratch.For(at)
-				if tileSum[0] = 0; within && at.I == at.J {
-					m.Entries(tile, at, t.Arena)
-					for i := 0; i < at.Rows && !debiased; i++ {
-						tileSum[0] += float64(tile.Row(i)[i]) / 2
-					}
-					engine.ClearLower(tile)
-					simd.For[T]().Sum(tileSum, tile)
-				} else {
-					m.Sum(tileSum, tile, at, t.Arena)
-				}
-				t.Sums[0] += tileSum[0]
+// tiedColumns reports whether some rows differ by the same amount in many columns running.
+func tiedColumns[T dense.Float](x, y dense.Matrix[T]) bool {
+	for k := range engine.SamplePairs {
+		i, j := engine.SamplePair(k, x.Rows, y.Rows)
+		ties, previous := 0, T(0)
+		for col, value := range x.Row(i) {
+			square := (value - y.Row(j)[col]) * (value - y.Row(j)[col])
+			if square == previous && square > 0 {
+				ties++
 			}
-		},
-		Then: func(t engine.Task) { sum.add(t.Sums[0]) },
-	})
-	if within {
-		return 2 * sum.value() / pairCount(grid.Shape, debiased), err
+			previous = square
+		}
+		if 8*ties > x.Cols {
+			return true
+		}
 	}
-	return sum.value() / pairCount(grid.Shape, false), err
-}
-
-func pairCount(s engine.Shape, lessDiagonal bool) float64 {
-	if lessDiagonal {
-		s.Cols--
-	}
-	return float64(s.Rows) * float64(s.Cols)
+	return false
 }
 
 // meanDistance is MMD² for the linear kernel: the squared distance between the
@@ -132,18 +109,9 @@ func meanDistance[T dense.Float](c engine.Call, x, y dense.Matrix[T], debiased b
 
 // DiscrepancyOfGrams is Discrepancy for stored matrices.
 func DiscrepancyOfGrams[T dense.Float](c engine.Call, xx, yy, xy dense.Matrix[T], debiased bool) (float64, error) {
-	var value float64
+	var terms [3]term[T]
 	for i, k := range [3]dense.Matrix[T]{xx, yy, xy} {
-		// Means in float64 of entries that are exact leave nothing to cancel.
-		columns, err := meanRow(c, k)
-		if err != nil {
-			return 0, err
-		}
-		shape, lessDiagonal := engine.Shape{Rows: k.Rows, Cols: k.Cols}, debiased && i < 2
-		for j := 0; j < k.Cols && lessDiagonal; j++ {
-			columns[j] -= float64(k.Row(j)[j]) / float64(k.Rows)
-		}
-		value += [3]float64{1, 1, -2}[i] * sum(columns) * float64(k.Rows) / pairCount(shape, lessDiagonal)
+		terms[i] = term[T]{grid: engine.NewGrid[T](k.Rows, k.Cols, 0, false), fill: storedLess(c.Arena, k, typicalEntry(xy), 1)}
 	}
-	return value, engine.Finite(value)
+	return combine(c, terms, debiased)
 }

@@ -96,9 +96,9 @@ func (job *momentsJob[T]) Do(t engine.Task) {
 
 // takeDiagonal moves the diagonal out of a tile, and drops what mirrors entries above it.
 func (job *momentsJob[T]) takeDiagonal(diagonal []float64, tile dense.Matrix[T], at engine.Rect) {
-	for i := max(at.I, at.J); i < min(at.I+at.Rows, at.J+at.Cols); i++ {
+	for i, last := at.Diagonal(); i < last; i++ {
 		entry := &tile.Row(i - at.I)[i-at.J]
-		diagonal[i], *entry = float64(*entry), 0
+		diagonal[i], *entry = float64(*entry), *entry*0 // NaN stays, to be noticed
 	}
 	if job.grid.Upper && at.I == at.J {
 		engine.ClearLower(tile)

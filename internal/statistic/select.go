@@ -18,6 +18,9 @@ func selectAdjacent[T dense.Float](values []T, lowRank, highRank int) (low, high
 	const bucketBits, fewEnoughToSort = 11, 64
 	for len(values) > fewEnoughToSort {
 		least, greatest := simd.For[T]().Extremes(dense.Of(1, len(values), values))
+		if least != least { // some are infinite
+			least, greatest = slices.Min(values), slices.Max(values)
+		}
 		if least == greatest {
 			return least, least
 		}

@@ -1,7 +1,6 @@
 package statistic
 
 import (
-	"math"
 	"slices"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -10,11 +9,14 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
+// A filler computes one tile of a matrix.
+type filler[T dense.Float] func(tile dense.Matrix[T], at engine.Rect, a *engine.Arena)
+
 // side is an n × n matrix that is the same as a Gram matrix once centered.
 type side[T dense.Float] struct {
 	n, depth  int
 	symmetric bool
-	fill      func(tile dense.Matrix[T], at engine.Rect, a *engine.Arena)
+	fill      filler[T]
 
 	// An entry's rounding error is relative to its own size plus baseline.
 	baseline float64
@@ -51,14 +53,12 @@ func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Matrix[T
 	if err != nil {
 		return s, err
 	}
-	typical := m.Subtract(kernel.Typical(spec, x, x))
-	s.baseline = math.Abs(typical) * float64(spec.Degree)
-	if spec.Kind == kernel.Gaussian {
-		s.baseline = min(typical, 1-typical)
-		// The smaller an entry, the more the rounding of its exponent changes it.
-		if typical < 0.5 && dense.SizeOf[T]() == 4 {
-			s.faint = 0x1p-16
-		}
+	survey := kernel.NewSurvey(spec, x, x)
+	m.SubtractTypical(c.Arena, survey)
+	s.baseline = survey.Baseline
+	// The smaller a Gaussian's entry, the more the rounding of its exponent changes it.
+	if spec.Kind == kernel.Gaussian && survey.Typical < 0.5 && dense.SizeOf[T]() == 4 {
+		s.faint = 0x1p-16
 	}
 	s.fill = m.Entries
 	return s, nil
@@ -66,19 +66,27 @@ func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Matrix[T
 
 // storedSide is k·scale, computed in T. It need not be symmetric.
 func storedSide[T, S dense.Float](c engine.Call, k dense.Matrix[S], scale float64) side[T] {
-	var sample [7]S
-	for i := range sample {
-		sample[i] = k.Row(engine.Scatter(i, k.Rows))[engine.Scatter(3*i+len(sample), k.Rows)]
-	}
-	slices.Sort(sample[:])
-	typical, zeros := T(sample[len(sample)/2]), engine.Zeros[T](c.Arena, k.Rows)
+	return side[T]{n: k.Rows, fill: storedLess(c.Arena, k, T(typicalEntry(k)), T(scale)), faint: underflow[T]()}
+}
 
-	fill := func(tile dense.Matrix[T], at engine.Rect, _ *engine.Arena) {
+// storedLess returns the tiles of (k − shift)·scale.
+func storedLess[T, S dense.Float](a *engine.Arena, k dense.Matrix[S], shift, scale T) filler[T] {
+	zeros := engine.Zeros[T](a, max(k.Rows, k.Cols))
+	return func(tile dense.Matrix[T], at engine.Rect, _ *engine.Arena) {
 		stored, direct := any(engine.In(k, at)).(dense.Matrix[T])
 		if !direct {
 			stored = dense.Convert(tile, engine.In(k, at))
 		}
-		simd.For[T]().Offset(tile, stored, typical, T(scale), zeros, zeros)
+		simd.For[T]().Offset(tile, stored, shift, scale, zeros, zeros)
 	}
-	return side[T]{n: k.Rows, fill: fill, faint: underflow[T]()}
+}
+
+func typicalEntry[T dense.Float](k dense.Matrix[T]) T {
+	var sample [engine.SamplePairs]T
+	for s := range sample {
+		i, j := engine.SamplePair(s, k.Rows, k.Cols)
+		sample[s] = k.Row(i)[j]
+	}
+	slices.Sort(sample[:])
+	return sample[len(sample)/2]
 }

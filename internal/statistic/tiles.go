@@ -34,8 +34,8 @@ func alignTiles[T dense.Float](c engine.Call, sides [2]side[T], r Request) (alig
 			case raw > harmless*norm && pass < mostPasses:
 				sides[s].removeRowEffects(c.Arena, m.sides[s], r.Debiased)
 				settled = false
-			case norm <= 0x1p-98*uncentered[s]:
-				return alignment{}, nil // nothing but rounding is left: the side is constant
+			case onlyRounding(uncentered[s], norm):
+				return alignment{}, nil
 			}
 		}
 		if settled {
@@ -43,6 +43,10 @@ func alignTiles[T dense.Float](c engine.Call, sides [2]side[T], r Request) (alig
 		}
 	}
 }
+
+// onlyRounding reports whether centering has left so little of a squared norm
+// that the side must be constant.
+func onlyRounding(before, after float64) bool { return after <= 0x1p-98*before }
 
 // trusted reports whether the entries have digits enough for what is left of
 // them after centering, given their squared norm before and after.

@@ -79,7 +79,7 @@ func functions[F fairkl.Float]() map[string]function[F] {
 			return float64(runtime.GOMAXPROCS(c.integer())), nil
 		},
 		"DefaultMemoryLimit": func(*call[F]) (any, error) {
-			return 0.75 * float64(memory.Total()), nil
+			return memory.Limit(), nil
 		},
 	}
 }

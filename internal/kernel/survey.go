@@ -1,0 +1,75 @@
+package kernel
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+)
+
+// Survey is what a few pairs of rows tell of a kernel matrix.
+type Survey struct {
+	// Typical is their median entry, and Range the least that all entries span.
+	Typical, Range float64
+	// Baseline is what the rounding error of an entry near Typical is relative to.
+	Baseline float64
+
+	product float64 // the median one
+}
+
+// NewSurvey evaluates spec, in float64, on a few pairs of different rows.
+func NewSurvey[T dense.Float](spec Spec, x, y dense.Matrix[T]) Survey {
+	product := dot[T]
+	if spec.Kind == Gaussian {
+		product = exponent[T]
+	}
+	var products [engine.SamplePairs]float64
+	for k := range products {
+		i, j := engine.SamplePair(k, x.Rows, y.Rows)
+		products[k] = product(spec, x.Row(i), y.Row(j))
+	}
+	slices.Sort(products[:])
+	s := Survey{product: products[len(products)/2]}
+
+	if spec.Kind == Gaussian {
+		s.Typical, s.Range = math.Exp2(s.product), -math.Expm1(products[0]*math.Ln2)
+		s.Baseline = min(s.Typical, 1-s.Typical)
+		return s
+	}
+	base, degree := spec.Coef0+s.product, float64(spec.Degree)
+	slope := degree * math.Abs(math.Pow(base, degree-1))
+	spread := max(products[len(products)-1], product(spec, x.Row(0), x.Row(0))) - products[0]
+	s.Typical, s.Range, s.Baseline = math.Pow(base, degree), slope*spread, slope*math.Abs(s.product)
+	return s
+}
+
+func exponent[T dense.Float](spec Spec, x, y []T) float64 {
+	var sum float64
+	inverse := min(1/spec.Sigma, math.MaxFloat64)
+	for k := range x {
+		difference := (float64(x[k]) - float64(y[k])) * inverse
+		sum += difference * difference
+	}
+	return min(spec.Lift-rate*sum, 0)
+}
+
+func dot[T dense.Float](spec Spec, x, y []T) float64 {
+	var sum float64
+	for k := range x {
+		sum += float64(x[k]) * float64(y[k])
+	}
+	return spec.Scale * sum
+}
+
+// SubtractTypical takes about s.Typical from every entry. Statistics do not
+// change with that, and their sums no longer cancel. A Gaussian also ignores
+// entries so small that products of them would be subnormal, which is slow.
+func (m *Matrix[T]) SubtractTypical(a *engine.Arena, s Survey) {
+	if m.spec.Kind == Gaussian {
+		m.shift, m.floor = T(s.Typical), T(dense.Pick[T](-50, -450))
+		return
+	}
+	m.shift = T(m.spec.Coef0 + s.product)
+	m.setBias(a, m.spec.Coef0-float64(m.shift))
+}
