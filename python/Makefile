@@ -1,5 +1,4 @@
-# PYTHON needs the packages in environment.yml and ../tour/environment.yml.
-# ../.ci/python installs them and runs these targets.
+# PYTHON needs the packages in environment.yml. ../.ci/python installs them and runs these targets.
 PYTHON ?= python3
 
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2

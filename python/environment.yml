@@ -13,3 +13,5 @@ dependencies:
   - jax
   - pandas
   - pytorch=*=cpu_generic*
+  # The tour draws with it.
+  - matplotlib-base
