@@ -62,6 +62,9 @@ type Routines[T dense.Float] struct {
 	// Offset sets dst[i][j] to (src[i][j] − shift)·scale − (rowOffset[i] + colOffset[j]).
 	Offset func(dst, src dense.Matrix[T], shift, scale T, rowOffset, colOffset []T)
 
+	// Copy sets dst to src.
+	Copy func(dst, src dense.Matrix[T])
+
 	// Transpose sets dst to the transpose of src. src.Rows is a multiple of Lanes.
 	Transpose func(dst, src dense.Matrix[T])
 

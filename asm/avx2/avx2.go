@@ -27,6 +27,7 @@ var Backend = asm.Backend{
 		Cos:             cos32,
 		Power:           power32,
 		Offset:          offset32,
+		Copy:            copy32,
 		Transpose:       transpose32,
 		Uniform:         uniform32,
 		Normal:          normal32,
@@ -52,6 +53,7 @@ var Backend = asm.Backend{
 		Cos:             cos64,
 		Power:           power64,
 		Offset:          offset64,
+		Copy:            copy64,
 		Transpose:       transpose64,
 		Uniform:         uniform64,
 		Normal:          normal64,
@@ -125,6 +127,12 @@ func offset32(dst, src dense.Matrix[float32], shift, scale float32, rowOffset, c
 
 //go:noescape
 func offset64(dst, src dense.Matrix[float64], shift, scale float64, rowOffset, colOffset []float64)
+
+//go:noescape
+func copy32(dst, src dense.Matrix[float32])
+
+//go:noescape
+func copy64(dst, src dense.Matrix[float64])
 
 //go:noescape
 func transpose32(dst, src dense.Matrix[float32])

@@ -22,7 +22,7 @@ DATA constantscos32<>+112(SB)/8, $0x0000000000000000
 GLOBL constantscos32<>(SB), RODATA|NOPTR, $120
 
 // func cos32(dst Matrix, src Matrix, amplitude float32) (poison float32)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·cos32(SB), NOSPLIT, $0-108
 	VBROADCASTSS amplitude+96(FP), Y0
 	VXORPS       X1, X1, X1
@@ -45,6 +45,8 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMOVUPS      (SI), Y2
 	VMOVUPS      32(SI), Y3
 	VMOVUPS      64(SI), Y4
@@ -221,7 +223,7 @@ DATA constantscos64<>+144(SB)/8, $0x0000000000000000
 GLOBL constantscos64<>(SB), RODATA|NOPTR, $152
 
 // func cos64(dst Matrix, src Matrix, amplitude float64) (poison float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·cos64(SB), NOSPLIT, $0-112
 	VBROADCASTSD amplitude+96(FP), Y0
 	VXORPS       X1, X1, X1
@@ -244,6 +246,8 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMOVUPS      (SI), Y2
 	VMOVUPS      32(SI), Y3
 	VMOVUPS      64(SI), Y4

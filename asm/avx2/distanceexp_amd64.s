@@ -21,7 +21,7 @@ DATA constantsdistanceExp32<>+104(SB)/8, $0x0000000000000000
 GLOBL constantsdistanceExp32<>(SB), RODATA|NOPTR, $112
 
 // func distanceExp32(dst Matrix, a []float32, b []float32, depth int, scale float32, floor float32, shift float32)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·distanceExp32(SB), NOSPLIT, $0-116
 	VBROADCASTSS scale+104(FP), Y0
 	VBROADCASTSS floor+108(FP), Y1
@@ -97,6 +97,8 @@ loop9:
 	VFMADD231PS  Y9, Y9, Y5
 	VFMADD231PS  Y10, Y10, Y6
 	VFMADD231PS  Y7, Y7, Y3
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMULPS       Y0, Y4, Y4
 	VMULPS       Y0, Y5, Y5
 	VMULPS       Y0, Y6, Y6
@@ -315,6 +317,8 @@ loop16:
 	VFMADD231PS  Y9, Y9, Y5
 	VFMADD231PS  Y10, Y10, Y6
 	VFMADD231PS  Y7, Y7, Y3
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMULPS       Y0, Y4, Y4
 	VMULPS       Y0, Y5, Y5
 	VMULPS       Y0, Y6, Y6
@@ -519,6 +523,8 @@ loop23:
 	VFMADD231PS  Y9, Y9, Y5
 	VFMADD231PS  Y10, Y10, Y6
 	VFMADD231PS  Y7, Y7, Y3
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMULPS       Y0, Y4, Y4
 	VMULPS       Y0, Y5, Y5
 	VMULPS       Y0, Y6, Y6
@@ -708,6 +714,8 @@ loop30:
 	VMULPS       Y5, Y5, Y5
 	VMULPS       Y6, Y6, Y6
 	VMULPS       Y3, Y3, Y3
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMULPS       Y0, Y4, Y4
 	VMULPS       Y0, Y5, Y5
 	VMULPS       Y0, Y6, Y6
@@ -880,7 +888,7 @@ DATA constantsdistanceExp64<>+152(SB)/8, $0x0000000000000000
 GLOBL constantsdistanceExp64<>(SB), RODATA|NOPTR, $160
 
 // func distanceExp64(dst Matrix, a []float64, b []float64, depth int, scale float64, floor float64, shift float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·distanceExp64(SB), NOSPLIT, $0-128
 	VBROADCASTSD scale+104(FP), Y0
 	VBROADCASTSD floor+112(FP), Y1
@@ -956,6 +964,8 @@ loop9:
 	VFMADD231PD  Y9, Y9, Y5
 	VFMADD231PD  Y10, Y10, Y6
 	VFMADD231PD  Y7, Y7, Y3
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y0, Y6, Y6
@@ -1228,6 +1238,8 @@ loop16:
 	VFMADD231PD  Y9, Y9, Y5
 	VFMADD231PD  Y10, Y10, Y6
 	VFMADD231PD  Y7, Y7, Y3
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y0, Y6, Y6
@@ -1486,6 +1498,8 @@ loop23:
 	VFMADD231PD  Y9, Y9, Y5
 	VFMADD231PD  Y10, Y10, Y6
 	VFMADD231PD  Y7, Y7, Y3
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y0, Y6, Y6
@@ -1729,6 +1743,8 @@ loop30:
 	VMULPD       Y5, Y5, Y5
 	VMULPD       Y6, Y6, Y6
 	VMULPD       Y3, Y3, Y3
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y0, Y6, Y6

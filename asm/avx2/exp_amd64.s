@@ -21,7 +21,7 @@ DATA constantsexp32<>+104(SB)/8, $0x0000000000000000
 GLOBL constantsexp32<>(SB), RODATA|NOPTR, $112
 
 // func exp32(dst Matrix, src Matrix, floor float32, shift float32)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·exp32(SB), NOSPLIT, $0-104
 	VBROADCASTSS floor+96(FP), Y0
 	VBROADCASTSS shift+100(FP), Y1
@@ -44,6 +44,8 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMOVUPS      (SI), Y2
 	VMOVUPS      32(SI), Y3
 	VMOVUPS      64(SI), Y4
@@ -217,7 +219,7 @@ DATA constantsexp64<>+152(SB)/8, $0x0000000000000000
 GLOBL constantsexp64<>(SB), RODATA|NOPTR, $160
 
 // func exp64(dst Matrix, src Matrix, floor float64, shift float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·exp64(SB), NOSPLIT, $0-112
 	VBROADCASTSD floor+96(FP), Y0
 	VBROADCASTSD shift+104(FP), Y1
@@ -240,6 +242,8 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMOVUPS      (SI), Y2
 	VMOVUPS      32(SI), Y3
 	VMOVUPS      64(SI), Y4

@@ -50,7 +50,7 @@ DATA constantsnormal32<>+336(SB)/8, $0x0000000000000000
 GLOBL constantsnormal32<>(SB), RODATA|NOPTR, $344
 
 // func normal32(dst Matrix, src Matrix, scale float32)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·normal32(SB), NOSPLIT, $0-100
 	MOVQ $+0, AX
 	MOVQ src_Rows+48(FP), CX
@@ -71,6 +71,7 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
@@ -514,7 +515,7 @@ DATA constantsnormal64<>+584(SB)/8, $0x0000000000000000
 GLOBL constantsnormal64<>(SB), RODATA|NOPTR, $592
 
 // func normal64(dst Matrix, src Matrix, scale float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·normal64(SB), NOSPLIT, $0-104
 	MOVQ $+0, AX
 	MOVQ src_Rows+48(FP), CX
@@ -535,6 +536,7 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2

@@ -15,7 +15,7 @@ DATA constantsoffset32<>+56(SB)/8, $0x0000000000000000
 GLOBL constantsoffset32<>(SB), RODATA|NOPTR, $64
 
 // func offset32(dst Matrix, src Matrix, shift float32, scale float32, rowOffset []float32, colOffset []float32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·offset32(SB), NOSPLIT, $0-152
 	VBROADCASTSS shift+96(FP), Y0
 	VBROADCASTSS scale+100(FP), Y1
@@ -42,36 +42,38 @@ loop1:
 	JL           done4
 
 loop3:
-	VMOVUPS (SI), Y3
-	VMOVUPS 32(SI), Y4
-	VMOVUPS 64(SI), Y5
-	VMOVUPS 96(SI), Y6
-	VSUBPS  Y0, Y3, Y3
-	VSUBPS  Y0, Y4, Y4
-	VSUBPS  Y0, Y5, Y5
-	VSUBPS  Y0, Y6, Y6
-	VMULPS  Y1, Y3, Y3
-	VMULPS  Y1, Y4, Y4
-	VMULPS  Y1, Y5, Y5
-	VMULPS  Y1, Y6, Y6
-	VADDPS  (DX), Y2, Y7
-	VADDPS  32(DX), Y2, Y8
-	VADDPS  64(DX), Y2, Y9
-	VADDPS  96(DX), Y2, Y10
-	VSUBPS  Y7, Y3, Y3
-	VSUBPS  Y8, Y4, Y4
-	VSUBPS  Y9, Y5, Y5
-	VSUBPS  Y10, Y6, Y6
-	VMOVUPS Y3, (BX)
-	VMOVUPS Y4, 32(BX)
-	VMOVUPS Y5, 64(BX)
-	VMOVUPS Y6, 96(BX)
-	ADDQ    $+128, BX
-	ADDQ    $+128, SI
-	ADDQ    $+128, DX
-	ADDQ    $-32, DI
-	CMPQ    DI, $+32
-	JGE     loop3
+	PREFETCHT1 768(SI)
+	PREFETCHT1 832(SI)
+	VMOVUPS    (SI), Y3
+	VMOVUPS    32(SI), Y4
+	VMOVUPS    64(SI), Y5
+	VMOVUPS    96(SI), Y6
+	VSUBPS     Y0, Y3, Y3
+	VSUBPS     Y0, Y4, Y4
+	VSUBPS     Y0, Y5, Y5
+	VSUBPS     Y0, Y6, Y6
+	VMULPS     Y1, Y3, Y3
+	VMULPS     Y1, Y4, Y4
+	VMULPS     Y1, Y5, Y5
+	VMULPS     Y1, Y6, Y6
+	VADDPS     (DX), Y2, Y7
+	VADDPS     32(DX), Y2, Y8
+	VADDPS     64(DX), Y2, Y9
+	VADDPS     96(DX), Y2, Y10
+	VSUBPS     Y7, Y3, Y3
+	VSUBPS     Y8, Y4, Y4
+	VSUBPS     Y9, Y5, Y5
+	VSUBPS     Y10, Y6, Y6
+	VMOVUPS    Y3, (BX)
+	VMOVUPS    Y4, 32(BX)
+	VMOVUPS    Y5, 64(BX)
+	VMOVUPS    Y6, 96(BX)
+	ADDQ       $+128, BX
+	ADDQ       $+128, SI
+	ADDQ       $+128, DX
+	ADDQ       $-32, DI
+	CMPQ       DI, $+32
+	JGE        loop3
 
 done4:
 	CMPQ DI, $+8
@@ -128,7 +130,7 @@ DATA constantsoffset64<>+56(SB)/8, $0x0000000000000000
 GLOBL constantsoffset64<>(SB), RODATA|NOPTR, $64
 
 // func offset64(dst Matrix, src Matrix, shift float64, scale float64, rowOffset []float64, colOffset []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·offset64(SB), NOSPLIT, $0-160
 	VBROADCASTSD shift+96(FP), Y0
 	VBROADCASTSD scale+104(FP), Y1
@@ -155,36 +157,38 @@ loop1:
 	JL           done4
 
 loop3:
-	VMOVUPS (SI), Y3
-	VMOVUPS 32(SI), Y4
-	VMOVUPS 64(SI), Y5
-	VMOVUPS 96(SI), Y6
-	VSUBPD  Y0, Y3, Y3
-	VSUBPD  Y0, Y4, Y4
-	VSUBPD  Y0, Y5, Y5
-	VSUBPD  Y0, Y6, Y6
-	VMULPD  Y1, Y3, Y3
-	VMULPD  Y1, Y4, Y4
-	VMULPD  Y1, Y5, Y5
-	VMULPD  Y1, Y6, Y6
-	VADDPD  (DX), Y2, Y7
-	VADDPD  32(DX), Y2, Y8
-	VADDPD  64(DX), Y2, Y9
-	VADDPD  96(DX), Y2, Y10
-	VSUBPD  Y7, Y3, Y3
-	VSUBPD  Y8, Y4, Y4
-	VSUBPD  Y9, Y5, Y5
-	VSUBPD  Y10, Y6, Y6
-	VMOVUPS Y3, (BX)
-	VMOVUPS Y4, 32(BX)
-	VMOVUPS Y5, 64(BX)
-	VMOVUPS Y6, 96(BX)
-	ADDQ    $+128, BX
-	ADDQ    $+128, SI
-	ADDQ    $+128, DX
-	ADDQ    $-16, DI
-	CMPQ    DI, $+16
-	JGE     loop3
+	PREFETCHT1 768(SI)
+	PREFETCHT1 832(SI)
+	VMOVUPS    (SI), Y3
+	VMOVUPS    32(SI), Y4
+	VMOVUPS    64(SI), Y5
+	VMOVUPS    96(SI), Y6
+	VSUBPD     Y0, Y3, Y3
+	VSUBPD     Y0, Y4, Y4
+	VSUBPD     Y0, Y5, Y5
+	VSUBPD     Y0, Y6, Y6
+	VMULPD     Y1, Y3, Y3
+	VMULPD     Y1, Y4, Y4
+	VMULPD     Y1, Y5, Y5
+	VMULPD     Y1, Y6, Y6
+	VADDPD     (DX), Y2, Y7
+	VADDPD     32(DX), Y2, Y8
+	VADDPD     64(DX), Y2, Y9
+	VADDPD     96(DX), Y2, Y10
+	VSUBPD     Y7, Y3, Y3
+	VSUBPD     Y8, Y4, Y4
+	VSUBPD     Y9, Y5, Y5
+	VSUBPD     Y10, Y6, Y6
+	VMOVUPS    Y3, (BX)
+	VMOVUPS    Y4, 32(BX)
+	VMOVUPS    Y5, 64(BX)
+	VMOVUPS    Y6, 96(BX)
+	ADDQ       $+128, BX
+	ADDQ       $+128, SI
+	ADDQ       $+128, DX
+	ADDQ       $-16, DI
+	CMPQ       DI, $+16
+	JGE        loop3
 
 done4:
 	CMPQ DI, $+4

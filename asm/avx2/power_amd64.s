@@ -16,7 +16,7 @@ DATA constantspower32<>+64(SB)/8, $0x0000000000000000
 GLOBL constantspower32<>(SB), RODATA|NOPTR, $72
 
 // func power32(dst Matrix, src Matrix, degree int, center float32)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·power32(SB), NOSPLIT, $0-108
 	MOVQ $+0, AX
 	MOVQ src_Rows+48(FP), CX
@@ -37,6 +37,8 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
@@ -208,7 +210,7 @@ DATA constantspower64<>+64(SB)/8, $0x0000000000000000
 GLOBL constantspower64<>(SB), RODATA|NOPTR, $72
 
 // func power64(dst Matrix, src Matrix, degree int, center float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·power64(SB), NOSPLIT, $0-112
 	MOVQ $+0, AX
 	MOVQ src_Rows+48(FP), CX
@@ -229,6 +231,8 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2

@@ -30,7 +30,7 @@ DATA constantscos32<>+176(SB)/8, $0x0000000000000000
 GLOBL constantscos32<>(SB), RODATA|NOPTR, $184
 
 // func cos32(dst Matrix, src Matrix, amplitude float32) (poison float32)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·cos32(SB), NOSPLIT, $0-108
 	VBROADCASTSS amplitude+96(FP), Z0
 	VXORPS       X1, X1, X1
@@ -53,6 +53,14 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
+	PREFETCHT1   896(BX)
+	PREFETCHT1   960(BX)
+	PREFETCHT1   1024(BX)
+	PREFETCHT1   1088(BX)
+	PREFETCHT1   1152(BX)
+	PREFETCHT1   1216(BX)
 	VMOVUPS      (SI), Z2
 	VMOVUPS      64(SI), Z3
 	VMOVUPS      128(SI), Z4
@@ -183,6 +191,7 @@ done4:
 	JL   done6
 
 loop5:
+	PREFETCHT1       768(BX)
 	VMOVUPS          (SI), Z2
 	VXORPS           X3, X3, X3
 	VFMADD231PS      Z3, Z2, Z1
@@ -214,6 +223,7 @@ done6:
 	SUBQ             R8, DI
 	VMOVUPS          (DI), Z2
 	VPMOVD2M         Z2, K1
+	PREFETCHT1       768(BX)
 	VMOVUPS.Z        (SI), K1, Z3
 	VXORPS           X4, X4, X4
 	VFMADD231PS      Z4, Z3, Z1
@@ -280,7 +290,7 @@ DATA constantscos64<>+208(SB)/8, $0x0000000000000000
 GLOBL constantscos64<>(SB), RODATA|NOPTR, $216
 
 // func cos64(dst Matrix, src Matrix, amplitude float64) (poison float64)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·cos64(SB), NOSPLIT, $0-112
 	VBROADCASTSD amplitude+96(FP), Z0
 	VXORPS       X1, X1, X1
@@ -303,6 +313,14 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
+	PREFETCHT1   896(BX)
+	PREFETCHT1   960(BX)
+	PREFETCHT1   1024(BX)
+	PREFETCHT1   1088(BX)
+	PREFETCHT1   1152(BX)
+	PREFETCHT1   1216(BX)
 	VMOVUPS      (SI), Z2
 	VMOVUPS      64(SI), Z3
 	VMOVUPS      128(SI), Z4
@@ -469,6 +487,7 @@ done4:
 	JL   done6
 
 loop5:
+	PREFETCHT1       768(BX)
 	VMOVUPS          (SI), Z2
 	VXORPS           X3, X3, X3
 	VFMADD231PD      Z3, Z2, Z1
@@ -504,6 +523,7 @@ done6:
 	SUBQ             R8, DI
 	VMOVUPS          (DI), Z2
 	VPMOVQ2M         Z2, K1
+	PREFETCHT1       768(BX)
 	VMOVUPD.Z        (SI), K1, Z3
 	VXORPS           X4, X4, X4
 	VFMADD231PD      Z4, Z3, Z1

@@ -29,7 +29,7 @@ DATA constantsexp32<>+168(SB)/8, $0x0000000000000000
 GLOBL constantsexp32<>(SB), RODATA|NOPTR, $176
 
 // func exp32(dst Matrix, src Matrix, floor float32, shift float32)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·exp32(SB), NOSPLIT, $0-104
 	VBROADCASTSS floor+96(FP), Z0
 	VBROADCASTSS shift+100(FP), Z1
@@ -52,6 +52,14 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
+	PREFETCHT1   896(BX)
+	PREFETCHT1   960(BX)
+	PREFETCHT1   1024(BX)
+	PREFETCHT1   1088(BX)
+	PREFETCHT1   1152(BX)
+	PREFETCHT1   1216(BX)
 	VMOVUPS      (SI), Z2
 	VMOVUPS      64(SI), Z3
 	VMOVUPS      128(SI), Z4
@@ -189,6 +197,7 @@ done4:
 	JL   done6
 
 loop5:
+	PREFETCHT1       768(BX)
 	VMOVUPS          (SI), Z2
 	VXORPS           X3, X3, X3
 	VMINPS           Z3, Z2, Z2
@@ -221,6 +230,7 @@ done6:
 	SUBQ             R8, DI
 	VMOVUPS          (DI), Z2
 	VPMOVD2M         Z2, K1
+	PREFETCHT1       768(BX)
 	VMOVUPS.Z        (SI), K1, Z3
 	VXORPS           X4, X4, X4
 	VMINPS           Z4, Z3, Z3
@@ -280,7 +290,7 @@ DATA constantsexp64<>+216(SB)/8, $0x0000000000000000
 GLOBL constantsexp64<>(SB), RODATA|NOPTR, $224
 
 // func exp64(dst Matrix, src Matrix, floor float64, shift float64)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·exp64(SB), NOSPLIT, $0-112
 	VBROADCASTSD floor+96(FP), Z0
 	VBROADCASTSD shift+104(FP), Z1
@@ -303,6 +313,14 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
+	PREFETCHT1   896(BX)
+	PREFETCHT1   960(BX)
+	PREFETCHT1   1024(BX)
+	PREFETCHT1   1088(BX)
+	PREFETCHT1   1152(BX)
+	PREFETCHT1   1216(BX)
 	VMOVUPS      (SI), Z2
 	VMOVUPS      64(SI), Z3
 	VMOVUPS      128(SI), Z4
@@ -494,6 +512,7 @@ done4:
 	JL   done6
 
 loop5:
+	PREFETCHT1       768(BX)
 	VMOVUPS          (SI), Z2
 	VXORPS           X3, X3, X3
 	VMINPD           Z3, Z2, Z2
@@ -532,6 +551,7 @@ done6:
 	SUBQ             R8, DI
 	VMOVUPS          (DI), Z2
 	VPMOVQ2M         Z2, K1
+	PREFETCHT1       768(BX)
 	VMOVUPD.Z        (SI), K1, Z3
 	VXORPS           X4, X4, X4
 	VMINPD           Z4, Z3, Z3

@@ -58,7 +58,7 @@ DATA constantsnormal32<>+400(SB)/8, $0x0000000000000000
 GLOBL constantsnormal32<>(SB), RODATA|NOPTR, $408
 
 // func normal32(dst Matrix, src Matrix, scale float32)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·normal32(SB), NOSPLIT, $0-100
 	MOVQ $+0, AX
 	MOVQ src_Rows+48(FP), CX
@@ -79,6 +79,12 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
+	PREFETCHT1   896(BX)
+	PREFETCHT1   960(BX)
+	PREFETCHT1   1024(BX)
+	PREFETCHT1   1088(BX)
 	VMOVUPS      (SI), Z0
 	VMOVUPS      64(SI), Z1
 	VMOVUPS      128(SI), Z2
@@ -395,6 +401,7 @@ done4:
 	JL   done6
 
 loop5:
+	PREFETCHT1       768(BX)
 	VMOVUPS          (SI), Z0
 	VADDPS           Z0, Z0, Z0
 	VADDPS.BCST      constantsnormal32<>+0(SB), Z0, Z0
@@ -459,6 +466,7 @@ done6:
 	SUBQ             R8, DI
 	VMOVUPS          (DI), Z0
 	VPMOVD2M         Z0, K1
+	PREFETCHT1       768(BX)
 	VMOVUPS.Z        (SI), K1, Z1
 	VADDPS           Z1, Z1, Z1
 	VADDPS.BCST      constantsnormal32<>+0(SB), Z1, Z1
@@ -604,7 +612,7 @@ DATA constantsnormal64<>+648(SB)/8, $0x0000000000000000
 GLOBL constantsnormal64<>(SB), RODATA|NOPTR, $656
 
 // func normal64(dst Matrix, src Matrix, scale float64)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·normal64(SB), NOSPLIT, $0-104
 	MOVQ $+0, AX
 	MOVQ src_Rows+48(FP), CX
@@ -625,6 +633,12 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
+	PREFETCHT1   896(BX)
+	PREFETCHT1   960(BX)
+	PREFETCHT1   1024(BX)
+	PREFETCHT1   1088(BX)
 	VMOVUPS      (SI), Z0
 	VMOVUPS      64(SI), Z1
 	VMOVUPS      128(SI), Z2
@@ -1158,6 +1172,7 @@ done4:
 	JL   done6
 
 loop5:
+	PREFETCHT1       768(BX)
 	VMOVUPS          (SI), Z0
 	VADDPD           Z0, Z0, Z0
 	VADDPD.BCST      constantsnormal64<>+0(SB), Z0, Z0
@@ -1253,6 +1268,7 @@ done6:
 	SUBQ             R8, DI
 	VMOVUPS          (DI), Z0
 	VPMOVQ2M         Z0, K1
+	PREFETCHT1       768(BX)
 	VMOVUPD.Z        (SI), K1, Z1
 	VADDPD           Z1, Z1, Z1
 	VADDPD.BCST      constantsnormal64<>+0(SB), Z1, Z1

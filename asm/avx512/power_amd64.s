@@ -24,7 +24,7 @@ DATA constantspower32<>+128(SB)/8, $0x0000000000000000
 GLOBL constantspower32<>(SB), RODATA|NOPTR, $136
 
 // func power32(dst Matrix, src Matrix, degree int, center float32)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·power32(SB), NOSPLIT, $0-108
 	MOVQ $+0, AX
 	MOVQ src_Rows+48(FP), CX
@@ -45,6 +45,14 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
+	PREFETCHT1   896(BX)
+	PREFETCHT1   960(BX)
+	PREFETCHT1   1024(BX)
+	PREFETCHT1   1088(BX)
+	PREFETCHT1   1152(BX)
+	PREFETCHT1   1216(BX)
 	VMOVUPS      (SI), Z0
 	VMOVUPS      64(SI), Z1
 	VMOVUPS      128(SI), Z2
@@ -145,6 +153,7 @@ done4:
 	JL   done10
 
 loop9:
+	PREFETCHT1   768(BX)
 	VMOVUPS      (SI), Z0
 	VBROADCASTSS center+104(FP), Z1
 	VBROADCASTSS constantspower32<>+0(SB), Z2
@@ -193,6 +202,7 @@ done10:
 	SUBQ         R8, DI
 	VMOVUPS      (DI), Z0
 	VPMOVD2M     Z0, K1
+	PREFETCHT1   768(BX)
 	VMOVUPS.Z    (SI), K1, Z1
 	VBROADCASTSS center+104(FP), Z2
 	VBROADCASTSS constantspower32<>+0(SB), Z3
@@ -257,7 +267,7 @@ DATA constantspower64<>+128(SB)/8, $0x0000000000000000
 GLOBL constantspower64<>(SB), RODATA|NOPTR, $136
 
 // func power64(dst Matrix, src Matrix, degree int, center float64)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·power64(SB), NOSPLIT, $0-112
 	MOVQ $+0, AX
 	MOVQ src_Rows+48(FP), CX
@@ -278,6 +288,14 @@ loop1:
 	JL    done4
 
 loop3:
+	PREFETCHT1   768(BX)
+	PREFETCHT1   832(BX)
+	PREFETCHT1   896(BX)
+	PREFETCHT1   960(BX)
+	PREFETCHT1   1024(BX)
+	PREFETCHT1   1088(BX)
+	PREFETCHT1   1152(BX)
+	PREFETCHT1   1216(BX)
 	VMOVUPS      (SI), Z0
 	VMOVUPS      64(SI), Z1
 	VMOVUPS      128(SI), Z2
@@ -378,6 +396,7 @@ done4:
 	JL   done10
 
 loop9:
+	PREFETCHT1   768(BX)
 	VMOVUPS      (SI), Z0
 	VBROADCASTSD center+104(FP), Z1
 	VBROADCASTSD constantspower64<>+0(SB), Z2
@@ -426,6 +445,7 @@ done10:
 	SUBQ         R8, DI
 	VMOVUPS      (DI), Z0
 	VPMOVQ2M     Z0, K1
+	PREFETCHT1   768(BX)
 	VMOVUPD.Z    (SI), K1, Z1
 	VBROADCASTSD center+104(FP), Z2
 	VBROADCASTSD constantspower64<>+0(SB), Z3

@@ -48,6 +48,7 @@ loop1:
 	BLT done4
 
 loop3:
+	PRFM 768(R3), PLDL2KEEP
 	FMOVQ 0(R4), F2
 	FMOVQ 16(R4), F3
 	FMOVQ 32(R4), F4
@@ -315,6 +316,7 @@ loop1:
 	BLT done4
 
 loop3:
+	PRFM 768(R3), PLDL2KEEP
 	FMOVQ 0(R4), F2
 	FMOVQ 16(R4), F3
 	FMOVQ 32(R4), F4

@@ -47,6 +47,7 @@ loop1:
 	BLT done4
 
 loop3:
+	PRFM 768(R3), PLDL2KEEP
 	FMOVQ 0(R4), F2
 	FMOVQ 16(R4), F3
 	FMOVQ 32(R4), F4
@@ -317,6 +318,7 @@ loop1:
 	BLT done4
 
 loop3:
+	PRFM 768(R3), PLDL2KEEP
 	FMOVQ 0(R4), F2
 	FMOVQ 16(R4), F3
 	FMOVQ 32(R4), F4

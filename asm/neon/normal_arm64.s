@@ -101,6 +101,7 @@ loop1:
 	BLT done4
 
 loop3:
+	PRFM 768(R3), PLDL2KEEP
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 32(R4), F2
@@ -761,6 +762,7 @@ loop1:
 	BLT done4
 
 loop3:
+	PRFM 768(R3), PLDL2KEEP
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 32(R4), F2

@@ -39,6 +39,7 @@ loop1:
 	BLT done4
 
 loop3:
+	PRFM 768(R4), PLDL2KEEP
 	FMOVQ 0(R4), F3
 	FMOVQ 16(R4), F4
 	FMOVQ 32(R4), F5
@@ -196,6 +197,7 @@ loop1:
 	BLT done4
 
 loop3:
+	PRFM 768(R4), PLDL2KEEP
 	FMOVQ 0(R4), F3
 	FMOVQ 16(R4), F4
 	FMOVQ 32(R4), F5

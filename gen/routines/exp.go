@@ -40,6 +40,7 @@ func distanceExp(b vec.Builder) {
 						sum = b.MulAdd(difference, difference, sum)
 					}
 				}
+				prefetchNextTile(b, s, out)
 				s.Store(out, shiftedExp(b.Mul(sum, scale)))
 				b.Advance(s.Vectors*depth*size, panels)
 			})

@@ -6,8 +6,24 @@ import "github.com/fairkl/fairkl-go/gen/vec"
 func mapping(b vec.Builder, unroll int, dst, src vec.Matrix, f func(x vec.Vec) vec.Vec) {
 	b.Each(src.Rows, func(row vec.Int) {
 		out, in := dst.Row(row), src.Row(row)
-		b.Sweep(src.Cols, unroll, []vec.Int{out, in}, func(s vec.Span) { s.Store(out, f(s.Load(in))) })
+		b.Sweep(src.Cols, unroll, []vec.Int{out, in}, func(s vec.Span) {
+			prefetchNextTile(b, s, out)
+			s.Store(out, f(s.Load(in)))
+		})
 	})
+}
+
+// prefetchNextTile asks for the same span of the tile to the right. The rows of
+// a tile are too short for the processor to foresee that.
+func prefetchNextTile(b vec.Builder, s vec.Span, p vec.Int) {
+	const tileBytes = 768
+	for offset := 0; offset+cacheLine <= s.Vectors*b.Target.VectorBytes; offset += cacheLine {
+		b.Prefetch(p.At(tileBytes + offset))
+	}
+}
+
+func copyEntries(b vec.Builder) {
+	mapping(b, unroll(b), b.MatrixParam("dst"), b.MatrixParam("src"), func(x vec.Vec) vec.Vec { return x })
 }
 
 // power squares and multiplies. It carries each number as a part that all
@@ -41,6 +57,7 @@ func offset(b vec.Builder) {
 		out, in, ofCols := dst.Row(row), src.Row(row), colOffset.Start()
 		ofRow := b.Broadcast(rowOffset.Index(row).At(0))
 		b.Sweep(src.Cols, unroll(b), []vec.Int{out, in, ofCols}, func(s vec.Span) {
+			prefetchNextTile(b, s, in)
 			s.Store(out, b.Sub(b.Mul(b.Sub(s.Load(in), shift), scale), b.Add(ofRow, s.Load(ofCols))))
 		})
 	})

@@ -45,6 +45,8 @@ nearly so, and otherwise 0.`},
 Power sets dst to (center + src)^degree − center^degree, without cancelling.`},
 	{"Offset", offset, `
 Offset sets dst[i][j] to (src[i][j] − shift)·scale − (rowOffset[i] + colOffset[j]).`},
+	{"Copy", copyEntries, `
+Copy sets dst to src.`},
 	{"Transpose", transpose, `
 Transpose sets dst to the transpose of src. src.Rows is a multiple of Lanes.`},
 

@@ -88,9 +88,23 @@ func (p *Product[T]) sumChunks(tile *dense.Matrix[T], row []T, at Rect, from, to
 	}
 }
 
+// Widen returns a float64 copy of m in a.
+func Widen[T dense.Float](a *Arena, m dense.Matrix[T]) dense.Matrix[float64] {
+	wide := dense.Of(m.Rows, m.Cols, Zeros[float64](a, m.Rows*m.Cols))
+	AddWide(wide, m)
+	return wide
+}
+
 // AddWide adds src to dst.
 func AddWide[T dense.Float](dst dense.Matrix[float64], src dense.Matrix[T]) {
 	routines := simd.For[T]()
+	if dst.Stride == dst.Cols && src.Stride == src.Cols && src.Cols < 64 {
+		const most = 1 << 14 // entries in one call
+		for n, from := src.Rows*src.Cols, 0; from < n; from += most {
+			routines.Accumulate(dst.Data[from:], dense.Of(1, min(most, n-from), src.Data[from:]))
+		}
+		return
+	}
 	for i := range src.Rows {
 		routines.Accumulate(dst.Row(i), src.View(i, 0, 1, src.Cols))
 	}

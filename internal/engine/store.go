@@ -32,11 +32,9 @@ func StoreMirrored[T dense.Float](dst, tile dense.Matrix[T], at Rect) {
 	}
 }
 
-// Copy copies src to dst, unless they are the same.
+// Copy copies a tile from src to dst, unless they are the same.
 func Copy[T dense.Float](dst, src dense.Matrix[T]) {
 	if !dst.Same(src) {
-		for i := range src.Rows {
-			copy(dst.Row(i), src.Row(i))
-		}
+		simd.For[T]().Copy(dst, src)
 	}
 }

@@ -7,22 +7,34 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
+// Extremes returns the least and the greatest of values, or NaN if one is not finite.
+func Extremes[T dense.Float](values []T) (least, greatest T) {
+	return extremes(dense.Of(1, len(values), values))
+}
+
+func extremes[T dense.Float](m dense.Matrix[T]) (least, greatest T) {
+	const callEntries = 1 << 16
+	if m.Stride == m.Cols {
+		m = dense.Of(1, m.Rows*m.Cols, m.Data)
+	}
+	least, greatest = T(math.Inf(1)), T(math.Inf(-1))
+	height := pieces(callEntries, max(m.Cols, 1))
+	for i := 0; i < m.Rows; i += height {
+		for j := 0; j < m.Cols; j += callEntries {
+			low, high := simd.For[T]().Extremes(m.View(i, j, min(height, m.Rows-i), min(callEntries, m.Cols-j)))
+			least, greatest = min(least, low), max(greatest, high)
+			preemptible()
+		}
+	}
+	return least, greatest
+}
+
 // Largest returns the greatest magnitude in the matrices, or ErrNotFinite.
 func Largest[T dense.Float](matrices ...dense.Matrix[T]) (float64, error) {
-	const callEntries = 1 << 16
 	var largest T
 	for _, m := range matrices {
-		if m.Stride == m.Cols {
-			m = dense.Of(1, m.Rows*m.Cols, m.Data)
-		}
-		height := pieces(callEntries, m.Cols)
-		for i := 0; i < m.Rows; i += height {
-			for j := 0; j < m.Cols; j += callEntries {
-				least, greatest := simd.For[T]().Extremes(m.View(i, j, min(height, m.Rows-i), min(callEntries, m.Cols-j)))
-				largest = max(largest, -least, greatest)
-				preemptible()
-			}
-		}
+		least, greatest := extremes(m)
+		largest = max(largest, -least, greatest)
 	}
 	return float64(largest), Finite(float64(largest))
 }
@@ -39,7 +51,7 @@ func Finite(values ...float64) error {
 
 // Greatest returns the largest of some norms, or NaN if one is not finite.
 func Greatest(norms []float64) float64 {
-	_, greatest := simd.For[float64]().Extremes(dense.Of(1, len(norms), norms))
+	_, greatest := Extremes(norms)
 	return greatest
 }
 

@@ -43,7 +43,7 @@ func (job gramJob[T]) Do(t engine.Task) {
 // gramInDouble works a band of rows at a time, to need little more memory than the result.
 func gramInDouble[T dense.Float](c engine.Call, dst dense.Matrix[T], spec Spec, x, y dense.Matrix[T]) error {
 	const height = 16 * engine.Unit
-	wideX, wideY := dense.Widen(x), dense.Widen(y)
+	wideX, wideY := engine.Widen(c.Arena, x), engine.Widen(c.Arena, y)
 	band := engine.TakeMatrix[float64](c.Arena, min(height, x.Rows), y.Rows)
 	mark := c.Arena.Mark()
 	for i := 0; i < x.Rows; i += height {

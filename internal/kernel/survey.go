@@ -44,22 +44,24 @@ func NewSurvey[T dense.Float](spec Spec, x, y dense.Matrix[T]) Survey {
 	return s
 }
 
+// Two sums each, because a small call would wait on the latency of one.
+
 func exponent[T dense.Float](spec Spec, x, y []T) float64 {
-	var sum float64
+	var even, odd float64
 	inverse := min(1/spec.Sigma, math.MaxFloat64)
-	for k := range x {
-		difference := (float64(x[k]) - float64(y[k])) * inverse
-		sum += difference * difference
+	for k, value := range x[:len(y)] {
+		difference := (float64(value) - float64(y[k])) * inverse
+		even, odd = odd, even+difference*difference
 	}
-	return min(spec.Lift-rate*sum, 0)
+	return min(spec.Lift-rate*(even+odd), 0)
 }
 
 func dot[T dense.Float](spec Spec, x, y []T) float64 {
-	var sum float64
-	for k := range x {
-		sum += float64(x[k]) * float64(y[k])
+	var even, odd float64
+	for k, value := range x[:len(y)] {
+		even, odd = odd, even+float64(value)*float64(y[k])
 	}
-	return spec.Scale * sum
+	return spec.Scale * (even + odd)
 }
 
 // SubtractTypical takes about s.Typical from every entry. Statistics do not

@@ -24,6 +24,7 @@ func twins[T dense.Float]() asm.Routines[T] {
 		Cos:             cos[T],
 		Power:           power[T],
 		Offset:          offset[T],
+		Copy:            copyEntries[T],
 		Transpose:       transpose[T],
 		Uniform:         uniform[T],
 		Normal:          normal[T],

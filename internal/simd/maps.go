@@ -43,3 +43,9 @@ func offset[T dense.Float](dst, src dense.Matrix[T], shift, scale T, rowOffset, 
 		}
 	}
 }
+
+func copyEntries[T dense.Float](dst, src dense.Matrix[T]) {
+	for i := range src.Rows {
+		copy(dst.Row(i), src.Row(i))
+	}
+}

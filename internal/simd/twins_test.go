@@ -57,6 +57,7 @@ func testers[T dense.Float]() map[string]tester[T] {
 				c.Offset(dst, src, shift, scale, c.vector(c.rows, 1), c.vector(c.cols, 1))
 			})
 		},
+		"Copy": func(c *trial[T]) { c.maps(integers, c.Copy) },
 		"Transpose": func(c *trial[T]) {
 			c.Transpose(c.output(c.cols, c.panelRows, integers), c.input(c.panelRows, c.cols, integers))
 		},

@@ -14,7 +14,7 @@ func alignCarefully[T dense.Float](c engine.Call, samples [2]Sample[T], r Reques
 	var scaled [2]Sample[float64]
 	exponent := 0
 	for s, sample := range samples {
-		scaled[s] = Sample[float64]{sample.Kernel, dense.Widen(sample.Data)}
+		scaled[s] = Sample[float64]{sample.Kernel, engine.Widen(c.Arena, sample.Data)}
 		e, err := rescale(c, &scaled[s], r.Debiased)
 		if err != nil {
 			return alignment{}, err

@@ -92,7 +92,7 @@ func align[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (align
 	if x.Kernel.IsLinear() && y.Kernel.IsLinear() && featureSpaceIsCheaper(x.Data.Rows, x.Data.Cols, y.Data.Cols, r) {
 		a, err := alignFeatures(c, x.Data, y.Data, r)
 		if err == errImprecise && r.careful {
-			a, err = alignApart(c, dense.Widen(x.Data), dense.Widen(y.Data))
+			a, err = alignApart(c, engine.Widen(c.Arena, x.Data), engine.Widen(c.Arena, y.Data))
 		}
 		if err != errImprecise || !r.careful {
 			return a, err

@@ -1,6 +1,8 @@
 package statistic
 
 import (
+	"slices"
+
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 )
@@ -12,7 +14,7 @@ func featureSpaceIsCheaper(n, dx, dy int, r Request) bool {
 	const tileOverhead = 12 // the sums over a pair of entries, in multiply-adds
 	x, y := float64(dx), float64(dy)
 	cost := x * y
-	if r.Normalized || r.Debiased {
+	if r.Normalized || r.Debiased && r.careful {
 		cost += (x*x + y*y) / 2
 	}
 	return cost < float64(n)*(x+y+tileOverhead)/2
@@ -27,7 +29,7 @@ func alignFeatures[T dense.Float](c engine.Call, x, y dense.Matrix[T], r Request
 		}
 		sides[s] = engine.Columns[T]{Matrix: m, Shift: rounded[T](c.Arena, mean)}
 	}
-	withNorms := r.Normalized || r.Debiased
+	withNorms := r.Normalized || r.Debiased && r.careful
 	products, rests, err := scatterNorms(c, sides, withNorms)
 	if err != nil {
 		return alignment{}, err
@@ -40,7 +42,7 @@ func alignFeatures[T dense.Float](c engine.Call, x, y dense.Matrix[T], r Request
 		return alignment{}, errImprecise
 	}
 	if r.Debiased {
-		if err := debias(c.Part(1, 1), &products, sides, rests); err != nil {
+		if err := debias(c.Part(1, 1), &products, sides, rests, withNorms); err != nil {
 			return alignment{}, err
 		}
 	}
@@ -52,7 +54,7 @@ func harmlessDiagonal[T dense.Float]() float64 { return dense.Pick[T, float64](4
 
 // debias turns inner products of centered matrices into those of U-centered
 // ones. Their rows sum to zero, so only the diagonals are needed.
-func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.Columns[T], rests [2][]float64) (err error) {
+func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.Columns[T], rests [2][]float64, withNorms bool) (err error) {
 	var diagonals [2][]float64
 	for s, side := range sides {
 		if diagonals[s], err = spreads(c, side.Matrix, side.Shift, rests[s]); err != nil {
@@ -60,12 +62,36 @@ func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.
 		}
 	}
 	n := float64(sides[0].Rows)
+	shrinkage := 1.0
 	for p, pair := range pairs {
 		k, l, centered := diagonals[pair[0]], diagonals[pair[1]], products[p]
+		if p > 0 && !withNorms {
+			shrinkage *= 1 + dot(k, k)/typicalNorm(sides[p-1])
+			continue
+		}
 		products[p] += sum(k)*sum(l)/((n-1)*(n-2)) - dot(k, l)*n/(n-2)
 		if p > 0 && centered > harmlessDiagonal[T]()*products[p] {
 			return errImprecise // one row outweighs the others
 		}
 	}
+	if !(shrinkage <= harmlessDiagonal[T]()*harmlessDiagonal[T]()) {
+		return errImprecise
+	}
 	return nil
+}
+
+// typicalNorm is a low guess at the squared norm of a linear Gram matrix off its
+// diagonal, for HSIC, which needs that only to tell how much its sums have cancelled.
+func typicalNorm[T dense.Float](x engine.Columns[T]) float64 {
+	var squares [engine.SamplePairs]float64
+	for k := range squares {
+		i, j := engine.SamplePair(k, x.Rows, x.Rows)
+		var entry float64
+		for col, shift := range x.Shift {
+			entry += float64(x.Row(i)[col]-shift) * float64(x.Row(j)[col]-shift)
+		}
+		squares[k] = entry * entry
+	}
+	slices.Sort(squares[:])
+	return squares[len(squares)/2] * float64(x.Rows) * float64(x.Rows)
 }

@@ -54,12 +54,7 @@ func scaledMedian[T dense.Float](c engine.Call, rows pool[T], scale float64) (_ 
 		return 0, err
 	}
 
-	zeros := 0
-	for _, square := range squares {
-		if square == 0 {
-			zeros++
-		}
-	}
+	zeros := countZeros(squares)
 	if zeros == len(squares) {
 		return 1, nil
 	}
@@ -69,6 +64,18 @@ func scaledMedian[T dense.Float](c engine.Call, rows pool[T], scale float64) (_ 
 	low, high := selectAdjacent(squares, (zeros+len(squares)-1)/2, (zeros+len(squares))/2)
 	median := (math.Sqrt(float64(low)) + math.Sqrt(float64(high))) / 2 / scale
 	return median, engine.Finite(median)
+}
+
+func countZeros[T dense.Float](values []T) (zeros int) {
+	if least, _ := engine.Extremes(values); least > 0 {
+		return 0
+	}
+	for _, value := range values {
+		if value == 0 {
+			zeros++
+		}
+	}
+	return zeros
 }
 
 // pool is several samples, one after another.

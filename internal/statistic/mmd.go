@@ -15,7 +15,7 @@ func Discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matr
 	}
 	if needsCare(err) && dense.SizeOf[T]() == 4 {
 		c.Arena.Rewind(mark)
-		value, err = discrepancy(c, spec, dense.Widen(x), dense.Widen(y), debiased)
+		value, err = discrepancy(c, spec, engine.Widen(c.Arena, x), engine.Widen(c.Arena, y), debiased)
 	}
 	if !debiased && spec.IsPositive() {
 		value = max(value, 0) // only rounding makes it negative

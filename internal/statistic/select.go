@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
-	"github.com/fairkl/fairkl-go/internal/simd"
+	"github.com/fairkl/fairkl-go/internal/engine"
 )
 
 // selectAdjacent returns the values of two ranks that are equal or adjacent.
@@ -17,7 +17,7 @@ import (
 func selectAdjacent[T dense.Float](values []T, lowRank, highRank int) (low, high T) {
 	const bucketBits, fewEnoughToSort = 11, 64
 	for len(values) > fewEnoughToSort {
-		least, greatest := simd.For[T]().Extremes(dense.Of(1, len(values), values))
+		least, greatest := engine.Extremes(values)
 		if least != least { // some are infinite
 			least, greatest = slices.Min(values), slices.Max(values)
 		}
