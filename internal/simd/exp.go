@@ -57,10 +57,12 @@ func shiftedExp(x, floor, shift float64) float64 {
 	if x < floor+1 {
 		return -shift
 	}
-	const offset = 1023 * expSteps // makes the truncation a rounding, and biases the exponent
-	steps := int(x*expSteps + (offset + 0.5))
-	power := fractionalPowers[uint(steps)%expSteps] * math.Float64frombits(uint64(steps)/expSteps<<52)
-	r := (x - float64(steps-offset)/expSteps) * math.Ln2
+	// Adding this rounds x to a step, and leaves the steps, with the exponent's bias, in the lowest bits.
+	const magic = 0x1.8p52/expSteps + 1023
+	biased := x + magic
+	steps := math.Float64bits(biased)
+	power := fractionalPowers[steps%expSteps] * math.Float64frombits(steps/expSteps<<52)
+	r := (x - (biased - magic)) * math.Ln2
 	square := r * r
 	expm1 := r + square*((1./2+r*(1./6))+square*(1./24+r*(1./120)+square*(1./720)))
 	return power*expm1 + (power - shift)
