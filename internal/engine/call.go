@@ -59,7 +59,7 @@ func (c Call) cancelled() error {
 }
 
 // threadCost is the least work, in cycles, that repays waking a thread.
-const threadCost = 150_000
+const threadCost = 50_000
 
 func (c Call) threads(tasks int, cycles float64) int {
 	if cycles < 2*threadCost {

@@ -46,9 +46,10 @@ func NewGrid[T dense.Float](rows, cols, depth int, upper bool) Grid {
 	g.Cycles = (float64(depth)/2 + mapCycles) / float64(routines.Lanes)
 
 	// Halve the blocks until there are enough to share, or they get too cheap.
-	const enoughBlocks, leastCycles = 32, 60_000
+	const enoughBlocks, leastCycles = 32, 15_000
 	side := 16 * Unit
-	for side > Unit && float64(side*side/4)*g.Cycles > leastCycles &&
+	shared := float64(rows)*float64(cols)*g.Cycles > threadCost
+	for shared && side > Unit && float64(side*side/4)*g.Cycles > leastCycles &&
 		(float64(rows)*float64(cols) < enoughBlocks*float64(side*side) || depth > Chunk && side > 4*Unit) {
 		side /= 2
 	}

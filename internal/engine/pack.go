@@ -48,9 +48,9 @@ func Plain[T dense.Float](a *Arena, depth int) Packing[T] {
 func Pack[T dense.Float](c Call, x dense.Matrix[T], how Packing[T]) (Packed[T], error) {
 	job := packJob[T]{x: x, how: how, packed: newPacked[T](c.Arena, x.Rows, x.Cols, how.Chunk)}
 	job.packed.Norms = Zeros[float64](c.Arena, job.packed.padded)
-	const taskEntries = 1 << 16
-	job.height = RoundUp(pieces(taskEntries, x.Cols), Unit)
-	work := Work{pieces(x.Rows, job.height), float64(x.Rows) * float64(x.Cols) / 2}
+	const taskEntries, widestPanel = 1 << 14, 16
+	job.height = RoundUp(pieces(taskEntries, x.Cols), widestPanel)
+	work := Work{pieces(x.Rows, job.height), float64(x.Rows) * float64(x.Cols+2)}
 	err := Each(c.Aside(), work, job)
 	job.packed.Norms = job.packed.Norms[:x.Rows]
 	return job.packed, err

@@ -13,12 +13,12 @@ type bands[T dense.Float] struct {
 }
 
 func newBands[T dense.Float](x dense.Matrix[T]) bands[T] {
-	const taskEntries, leastRows = 1 << 16, 8
+	const taskEntries, leastRows = 1 << 14, 8
 	return bands[T]{x, max(taskEntries/x.Cols, leastRows)}
 }
 
 func (b bands[T]) work() engine.Work {
-	return engine.Work{Tasks: (b.Rows + b.height - 1) / b.height, Cycles: float64(b.Rows) * float64(b.Cols+4) / 2}
+	return engine.Work{Tasks: (b.Rows + b.height - 1) / b.height, Cycles: float64(b.Rows) * float64(b.Cols+4) * float64(dense.SizeOf[T]()) / 4}
 }
 
 func (b bands[T]) at(task int) (top int, rows dense.Matrix[T]) {
