@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"testing/synctest"
 
 	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/mat"
@@ -126,6 +127,13 @@ func TestProgressAndCancellation(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestCallsEndWhereTheClockStandsStill(t *testing.T) {
+	x, k := normal[float32](1, 1500, 2), fairkl.RBF(1)
+	synctest.Test(t, func(t *testing.T) {
+		near[float32](t, "CKA(x, x)", must(fairkl.CKA(k, k, x, x, fairkl.Threads(2))), 1, 1)
+	})
 }
 
 func TestConcurrentCalls(t *testing.T) {

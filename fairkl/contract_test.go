@@ -290,6 +290,12 @@ func whereErrorsAgree[F fairkl.Float](t *testing.T) {
 	checkMMD(t, cubic, fairkl.FromSlice(50, 4, far.Data[:200]), fairkl.FromSlice(50, 4, far.Data[200:]))
 	checkStored(t, must(fairkl.Gram(fairkl.Linear(), noise)), must(fairkl.Gram(fairkl.RBF(1e3), noise)))
 	checkGram(t, referencePolynomial(0, 5, 2), noise, far)
+	steep := fairkl.Polynomial(200, 1)
+	near[F](t, "CKA(x, x) at degree 200", must(fairkl.CKA(steep, steep, far, far)), 1, 1)
+
+	linear, shared := referencePolynomial(1, 0, 1), normal[F](1, 20, 1)
+	shared.Data[0] = 1e9
+	checkDependence(t, linear, linear, shared, shared)
 
 	filled := generate[F](100, 4, func(i, j int) float64 { return 1e-4 * noise.At(i, j) })
 	filled.Data[9] = math.MaxFloat32

@@ -1,6 +1,9 @@
 package fairkl
 
 import (
+	"cmp"
+	"fmt"
+
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/features"
@@ -23,10 +26,10 @@ func NewFourierMap[F Float](inputs, count int, sigma float64, seed uint32, opts 
 		return nil, err
 	}
 	defer c.end(&err)
-	// The weights exist twice while they are packed, and their phases and sums count
-	// as a few more rows. max is for when that sum wraps around.
-	if err := c.fits(max(2*inputs+6, inputs), count); err != nil {
-		return nil, err
+	// The weights exist twice while they are packed, beside a few rows of scratch.
+	const scratchRows = 6
+	if err := cmp.Or(c.fits(inputs, count), c.fits(2*inputs+scratchRows, count)); err != nil {
+		return nil, fmt.Errorf("%w (drawing %d × %d weights)", err, inputs, count)
 	}
 	w, b := engine.TakeMatrix[F](c.engine.Arena, inputs, count), engine.Take[F](c.engine.Arena, count)
 	if err := features.Draw(c.engine, w, b, sigma, seed); err != nil {

@@ -63,8 +63,9 @@ func linger() (t *team) {
 
 // spin reports whether done came true within patience.
 func spin(done func() bool) bool {
-	for start := time.Now(); !done(); {
-		if time.Since(start) > patience {
+	const mostTurns = 1 << 14 // for a clock that stands still, as in testing/synctest
+	for turn, start := 0, time.Now(); !done(); turn++ {
+		if time.Since(start) > patience || turn == mostTurns {
 			return false
 		}
 	}

@@ -32,7 +32,13 @@ type Request struct {
 type alignment struct {
 	kl, kk, ll float64
 	// exponent makes up for scaling K and L: the true ⟨K, L⟩ is kl·2^exponent.
-	exponent int
+	exponent float64
+}
+
+// timesPower returns x·2^exponent, which may be in range where the power is not.
+func timesPower(x, exponent float64) float64 {
+	whole, fraction := math.Modf(exponent)
+	return math.Ldexp(x*math.Exp2(fraction), int(whole))
 }
 
 // value returns the statistic for n rows.
@@ -45,8 +51,8 @@ func (a alignment) value(n int, r Request) float64 {
 	case r.Normalized:
 		return min(max(a.kl/math.Sqrt(a.kk)/math.Sqrt(a.ll), -1), 1)
 	case r.Debiased:
-		return math.Ldexp(a.kl/(rows*(rows-3)), a.exponent)
+		return timesPower(a.kl/(rows*(rows-3)), a.exponent)
 	default:
-		return math.Ldexp(a.kl/(rows*rows), a.exponent)
+		return timesPower(a.kl/(rows*rows), a.exponent)
 	}
 }

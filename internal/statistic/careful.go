@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -12,7 +14,7 @@ import (
 // alignCarefully works in float64, on kernels that are scaled into range.
 func alignCarefully[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (alignment, error) {
 	var scaled [2]Sample[float64]
-	exponent := 0
+	var exponent float64
 	for s, sample := range samples {
 		scaled[s] = Sample[float64]{sample.Kernel, engine.Widen(c.Arena, sample.Data)}
 		e, err := rescale(c, &scaled[s], r.Debiased)
@@ -29,7 +31,7 @@ func alignCarefully[T dense.Float](c engine.Call, samples [2]Sample[T], r Reques
 
 // rescale changes s so that its centered Gram matrix is divided by 2^exponent
 // and has squares that neither overflow nor underflow.
-func rescale(c engine.Call, s *Sample[float64], debiased bool) (exponent int, err error) {
+func rescale(c engine.Call, s *Sample[float64], debiased bool) (exponent float64, err error) {
 	largest, err := engine.Largest(s.Data)
 	if err != nil {
 		return 0, err
@@ -37,31 +39,45 @@ func rescale(c engine.Call, s *Sample[float64], debiased bool) (exponent int, er
 	spec, e := &s.Kernel, engine.Exponent[float64](largest)
 
 	if spec.Kind == kernel.Polynomial {
-		if !spec.IsLinear() {
-			e = max(e+engine.Exponent[float64](math.Sqrt(spec.Scale)), engine.Exponent[float64](math.Sqrt(math.Abs(spec.Coef0))+0x1p-1022))
-			spec.Coef0 = math.Ldexp(spec.Coef0, -2*e)
-		}
-		factor := math.Ldexp(1, -e)
-		for i := range s.Data.Data {
-			s.Data.Data[i] *= factor
-		}
-		return 2 * e * spec.Degree, nil
+		return rescalePolynomial(s, e), nil
 	}
 
 	// So wide a Gaussian is 1 − ‖x − y‖²/2σ² to the last digit, whatever σ is.
 	const wide = 100
 	if excess := engine.Exponent[float64](spec.Sigma) - e - wide; excess > 0 {
 		spec.Sigma = math.Ldexp(spec.Sigma, -excess)
-		return -2 * excess, nil
+		return -2 * float64(excess), nil
 	}
 	if debiased && kernel.NewSurvey(*spec, s.Data, s.Data).Typical < 0x1p-100 {
 		// With the diagonal left out, the nearest pair sets the scale.
 		const highestLift = 1 << 20
 		nearest, err := nearestExponent(c, *s)
 		spec.Lift = min(math.Floor(max(-nearest-1, 0)), highestLift)
-		return -int(spec.Lift), err
+		return -spec.Lift, err
 	}
 	return 0, nil
+}
+
+// rescalePolynomial is rescale for entries below 2^e. It brings the largest base
+// to 1, since a high degree leaves no room for a factor of two.
+func rescalePolynomial(s *Sample[float64], e int) (exponent float64) {
+	spec, x := &s.Kernel, s.Data
+	if !spec.IsLinear() {
+		e += engine.Exponent[float64](math.Sqrt(spec.Scale))
+		e = max(e, engine.Exponent[float64](math.Sqrt(math.Abs(spec.Coef0))+0x1p-1022))
+	}
+	floats.Scale(math.Ldexp(1, -e), x.Data)
+	if spec.IsLinear() {
+		return 2 * float64(e)
+	}
+	var longest float64
+	for i := range x.Rows {
+		longest = max(longest, dot(x.Row(i), x.Row(i)))
+	}
+	coef0 := math.Ldexp(spec.Coef0, -2*e)
+	base := spec.Scale*longest + math.Abs(coef0)
+	spec.Scale, spec.Coef0 = spec.Scale/base, coef0/base
+	return float64(spec.Degree) * (2*float64(e) + math.Log2(base))
 }
 
 // nearestExponent returns log₂ of a Gaussian's largest entry off the diagonal.

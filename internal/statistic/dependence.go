@@ -65,7 +65,7 @@ func DependenceOfGrams[T dense.Float](c engine.Call, k, l dense.Matrix[T], r Req
 		}
 		r.careful = true
 		a, err = alignTiles(c, sides, r)
-		a.exponent = exponent
+		a.exponent = float64(exponent)
 	}
 	if err != nil {
 		return 0, err

@@ -66,7 +66,7 @@ func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.
 	for p, pair := range pairs {
 		k, l, centered := diagonals[pair[0]], diagonals[pair[1]], products[p]
 		if p > 0 && !withNorms {
-			shrinkage *= 1 + dot(k, k)/typicalNorm(sides[p-1])
+			shrinkage *= 1 + dot(k, k)/typicalNorm(sides[p-1], rests[p-1], k)
 			continue
 		}
 		products[p] += sum(k)*sum(l)/((n-1)*(n-2)) - dot(k, l)*n/(n-2)
@@ -80,15 +80,17 @@ func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.
 	return nil
 }
 
-// typicalNorm is a low guess at the squared norm of a linear Gram matrix off its
-// diagonal, for HSIC, which needs that only to tell how much its sums have cancelled.
-func typicalNorm[T dense.Float](x engine.Columns[T]) float64 {
+// typicalNorm is a low guess at the squared norm of a U-centered linear Gram
+// matrix, for HSIC, which needs that only to tell how much its sums have cancelled.
+func typicalNorm[T dense.Float](x engine.Columns[T], rest, diagonal []float64) float64 {
+	perRow, overall := centeringWeights(x.Rows, true)
+	constant := sum(diagonal) * overall
 	var squares [engine.SamplePairs]float64
 	for k := range squares {
 		i, j := engine.SamplePair(k, x.Rows, x.Rows)
-		var entry float64
+		entry, first, second := (diagonal[i]+diagonal[j])*perRow-constant, x.Row(i), x.Row(j)
 		for col, shift := range x.Shift {
-			entry += float64(x.Row(i)[col]-shift) * float64(x.Row(j)[col]-shift)
+			entry += (float64(first[col]-shift) - rest[col]) * (float64(second[col]-shift) - rest[col])
 		}
 		squares[k] = entry * entry
 	}

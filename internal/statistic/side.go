@@ -22,6 +22,8 @@ type side[T dense.Float] struct {
 	baseline float64
 	// A centered matrix whose squared norm is below faint has lost digits.
 	faint float64
+	// steep says that entries may underflow however the kernel is scaled.
+	steep bool
 	// offsets, if any, are taken from each row and each column.
 	offsets []T
 }
@@ -55,7 +57,7 @@ func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Matrix[T
 	}
 	survey := kernel.NewSurvey(spec, x, x)
 	m.SubtractTypical(c.Arena, survey)
-	s.baseline = survey.Baseline
+	s.baseline, s.steep = survey.Baseline, kernel.NeedsDouble[float32](spec)
 	// The smaller a Gaussian's entry, the more the rounding of its exponent changes it.
 	if spec.Kind == kernel.Gaussian && survey.Typical < 0.5 && dense.SizeOf[T]() == 4 {
 		s.faint = 0x1p-16

@@ -31,6 +31,8 @@ func alignTiles[T dense.Float](c engine.Call, sides [2]side[T], r Request) (alig
 			switch {
 			case !r.careful && !sides[s].trusted(uncentered[s], norm):
 				return a, errImprecise
+			case sides[s].steep && uncentered[s] < sides[s].faint:
+				return a, engine.ErrNotFinite
 			case raw > harmless*norm && pass < mostPasses:
 				sides[s].removeRowEffects(c.Arena, m.sides[s], r.Debiased)
 				settled = false

@@ -13,7 +13,7 @@ LINEAR: Term = ("Linear",)
 
 
 def real(name: str, value: object) -> float:
-    if isinstance(value, (float, int, np.floating)):
+    if isinstance(value, (float, np.floating)) or (isinstance(value, int) and value.bit_length() < 1024):
         return float(value)
     array = real_array(name, value)
     if array.size != 1:

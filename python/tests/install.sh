@@ -68,3 +68,10 @@ GO
 go mod init user
 go get "$module/fairkl@$commit"
 go run . | expect "$want"
+
+echo "== a checkout in the place of the module"
+rm go.mod go.sum
+go mod init user
+go mod edit -require "$module@v0.0.0" -replace "$module=$checkout"
+go mod tidy
+go run . | expect "$want"

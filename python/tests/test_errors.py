@@ -18,6 +18,7 @@ REFUSALS = [
     (lambda: fairkl.cka_linear(X, X, debiased=True), ValueError, "too few rows"),
     (lambda: fairkl.center_kernel([1, 2]), ValueError, "wrong shape: k is 2 × 1"),
     (lambda: fairkl.rbf_kernel(X, sigma=0), ValueError, "bad parameter: sigma is 0"),
+    (lambda: fairkl.rbf_kernel(X, sigma=10**400), ValueError, "overflow: sigma"),
     (lambda: fairkl.rbf_kernel(X, sigma="mean"), ValueError, 'bad parameter: .* a number or "median"'),
     (lambda: fairkl.rbf_kernel(X, sigma=[1, 2]), TypeError, "sigma .* must be one number"),
     (lambda: fairkl.rbf_kernel(X, sigma=None), TypeError, "sigma is of type NoneType"),
