@@ -68,7 +68,7 @@ type centerJob[T dense.Float] struct {
 }
 
 func (job centerJob[T]) Do(t engine.Task) {
-	top, band := job.at(job.work().Tasks - 1 - t.Index) // the last rows are still in cache
+	top, band := job.at(t.Index)
 	for i := range band.Rows {
 		out := job.dst.View(top+i, 0, 1, band.Cols)
 		simd.For[T]().Offset(out, band.View(i, 0, 1, band.Cols), job.mean, 1, job.rowOffset[top+i:], job.colOffset)
