@@ -15,7 +15,8 @@
 //
 // Results are within 10⁻⁵ in float32, and 10⁻¹¹ in float64, of their
 // definitions evaluated in extended precision, relative to their natural scale.
-// That holds for data far from the origin, with outliers, and at any bandwidth.
+// That holds for data far from the origin, with outliers, and at any bandwidth,
+// but for two extreme cases in float64 that docs/accuracy.md describes.
 // On one back end the bits of a result do not depend on the number of threads.
 //
 // # Back ends
