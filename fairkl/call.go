@@ -79,9 +79,13 @@ func (c *call[F]) result(rows, cols int) (Matrix[F], error) {
 
 // fits checks that a rows × cols matrix may be allocated.
 func (c *call[F]) fits(rows, cols int) error {
+	return c.affords(float64(rows)*float64(cols), "a %d × %d matrix", rows, cols)
+}
+
+// affords checks that so many entries may be allocated. purpose formats rows and cols.
+func (c *call[F]) affords(entries float64, purpose string, rows, cols int) error {
 	const alwaysFits = 1 << 24 // spares small calls a look at the machine
-	size := float64(rows) * float64(cols) * float64(dense.SizeOf[F]())
-	limit := float64(c.memoryLimit)
+	size, limit := entries*float64(dense.SizeOf[F]()), float64(c.memoryLimit)
 	if limit == 0 {
 		if limit = alwaysFits; size > limit {
 			limit = memory.Limit()
@@ -89,7 +93,7 @@ func (c *call[F]) fits(rows, cols int) error {
 	}
 	const addressable = min(math.MaxInt, 1<<46)
 	if limit = min(limit, addressable); size > limit {
-		return fail(ErrTooLarge, "a %d × %d matrix of %T takes %.3g bytes, above the memory limit of %.3g", rows, cols, F(0), size, limit)
+		return fail(ErrTooLarge, purpose+" of %T takes %.3g bytes, above the memory limit of %.3g", rows, cols, F(0), size, limit)
 	}
 	return nil
 }

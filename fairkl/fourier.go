@@ -1,9 +1,6 @@
 package fairkl
 
 import (
-	"cmp"
-	"fmt"
-
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/features"
@@ -28,8 +25,8 @@ func NewFourierMap[F Float](inputs, count int, sigma float64, seed uint32, opts 
 	defer c.end(&err)
 	// The weights exist twice while they are packed, beside a few rows of scratch.
 	const scratchRows = 6
-	if err := cmp.Or(c.fits(inputs, count), c.fits(2*inputs+scratchRows, count)); err != nil {
-		return nil, fmt.Errorf("%w (drawing %d × %d weights)", err, inputs, count)
+	if err := c.affords((2*float64(inputs)+scratchRows)*float64(count), "drawing %d × %d weights", inputs, count); err != nil {
+		return nil, err
 	}
 	w, b := engine.TakeMatrix[F](c.engine.Arena, inputs, count), engine.Take[F](c.engine.Arena, count)
 	if err := features.Draw(c.engine, w, b, sigma, seed); err != nil {
