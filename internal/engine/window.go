@@ -1,6 +1,10 @@
 package engine
 
-import "sync"
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
 
 // window holds the sums of tasks that end before their turn to be merged. A
 // thread waits only when it is a whole window ahead of the slowest.
@@ -9,14 +13,12 @@ type window struct {
 	slots [][]float64
 
 	mutex  sync.Mutex
-	freed  sync.Cond
 	ended  []bool
-	merged int
+	merged atomic.Int64
 }
 
 func newWindow(size, sums int) *window {
 	w := &window{arena: arenaFrom(&windowArenas), slots: make([][]float64, size), ended: make([]bool, size)}
-	w.freed.L = &w.mutex
 	all := TakeMatrix[float64](w.arena, size, RoundUp(sums, 8))
 	for i := range w.slots {
 		w.slots[i] = all.Row(i)[:sums]
@@ -28,11 +30,11 @@ func (w *window) release() { w.arena.Release() }
 
 // open returns zeros for a task's sums.
 func (w *window) open(task int) []float64 {
-	w.mutex.Lock()
-	for task >= w.merged+len(w.slots) {
-		w.freed.Wait()
+	// This wait is rare and ends with one task. Sleeping on a condition would look
+	// like a deadlock to testing/synctest, when the helper is from outside its bubble.
+	for task >= int(w.merged.Load())+len(w.slots) {
+		runtime.Gosched()
 	}
-	w.mutex.Unlock()
 	sums := w.slots[task%len(w.slots)]
 	clear(sums)
 	return sums
@@ -43,10 +45,10 @@ func (w *window) close(task int, job Reduction) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.ended[task%len(w.slots)] = true
-	for ; w.ended[w.merged%len(w.slots)]; w.merged++ {
-		slot := w.merged % len(w.slots)
-		job.Merge(Task{Index: w.merged, Sums: w.slots[slot]})
+	for next := int(w.merged.Load()); w.ended[next%len(w.slots)]; next++ {
+		slot := next % len(w.slots)
+		job.Merge(Task{Index: next, Sums: w.slots[slot]})
 		w.ended[slot] = false
+		w.merged.Add(1)
 	}
-	w.freed.Broadcast()
 }
