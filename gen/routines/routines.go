@@ -2,7 +2,11 @@
 // type and instruction set.
 package routines
 
-import "github.com/fairkl/fairkl-go/gen/vec"
+import (
+	"slices"
+
+	"github.com/fairkl/fairkl-go/gen/vec"
+)
 
 // Routine is a description, with the comment that its callers will read.
 type Routine struct {
@@ -13,7 +17,9 @@ type Routine struct {
 
 // All lists the routines in the order that a job uses them: pack, pair, map,
 // consume. Each has a twin of the same name in internal/simd.
-var All = []Routine{
+var All = slices.Concat(tileRoutines, kernelRoutines, featureRoutines, statisticRoutines)
+
+var tileRoutines = []Routine{
 	{"PackRows", packRows, `
 PackRows writes (src − shift)·scale as panels of Lanes rows, and adds each
 row's squared length to norms. Entry (i, k) goes to

@@ -88,6 +88,7 @@ func TakeMatrix[T dense.Float](a *Arena, rows, cols int) dense.Matrix[T] {
 }
 
 // RoundUp returns the least multiple of step that is at least n.
-func RoundUp(n, step int) int { return pieces(n, step) * step }
+func RoundUp(n, step int) int { return Pieces(n, step) * step }
 
-func pieces(n, size int) int { return (n + size - 1) / size }
+// Pieces returns how many pieces of the given size cover n.
+func Pieces(n, size int) int { return (n + size - 1) / size }

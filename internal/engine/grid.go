@@ -70,16 +70,16 @@ func NewGrid[T dense.Float](rows, cols, depth int, upper bool) Grid {
 
 // Work returns the size of a job with one task for each block.
 func (g *Grid) Work() Work {
-	down, cycles := pieces(g.Rows, g.Block.Rows), float64(g.Rows)*float64(g.Cols)*g.Cycles
+	down, cycles := Pieces(g.Rows, g.Block.Rows), float64(g.Rows)*float64(g.Cols)*g.Cycles
 	if g.Upper {
 		return Work{down * (down + 1) / 2, cycles / 2}
 	}
-	return Work{down * pieces(g.Cols, g.Block.Cols), cycles}
+	return Work{down * Pieces(g.Cols, g.Block.Cols), cycles}
 }
 
 // At returns the block of a task.
 func (g *Grid) At(task int) Block {
-	across := pieces(g.Cols, g.Block.Cols)
+	across := Pieces(g.Cols, g.Block.Cols)
 	i, j := task/across, task%across
 	if g.Upper {
 		// Row by row from the top, which leaves the small blocks for last.

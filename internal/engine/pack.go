@@ -49,8 +49,8 @@ func Pack[T dense.Float](c Call, x dense.Matrix[T], how Packing[T]) (Packed[T], 
 	job := packJob[T]{x: x, how: how, packed: newPacked[T](c.Arena, x.Rows, x.Cols, how.Chunk)}
 	job.packed.Norms = Zeros[float64](c.Arena, job.packed.padded)
 	const taskEntries, widestPanel = 1 << 14, 16
-	job.height = RoundUp(pieces(taskEntries, x.Cols), widestPanel)
-	work := Work{pieces(x.Rows, job.height), float64(x.Rows) * float64(x.Cols+2)}
+	job.height = RoundUp(Pieces(taskEntries, x.Cols), widestPanel)
+	work := Work{Pieces(x.Rows, job.height), float64(x.Rows) * float64(x.Cols+2)}
 	err := Each(c.Aside(), work, job)
 	job.packed.Norms = job.packed.Norms[:x.Rows]
 	return job.packed, err

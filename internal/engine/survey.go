@@ -18,7 +18,7 @@ func extremes[T dense.Float](m dense.Matrix[T]) (least, greatest T) {
 		m = dense.Of(1, m.Rows*m.Cols, m.Data)
 	}
 	least, greatest = T(math.Inf(1)), T(math.Inf(-1))
-	height := pieces(callEntries, max(m.Cols, 1))
+	height := Pieces(callEntries, max(m.Cols, 1))
 	for i := 0; i < m.Rows; i += height {
 		for j := 0; j < m.Cols; j += callEntries {
 			low, high := simd.For[T]().Extremes(m.View(i, j, min(height, m.Rows-i), min(callEntries, m.Cols-j)))

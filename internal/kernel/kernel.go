@@ -35,6 +35,9 @@ type Spec struct {
 // IsLinear reports whether s is a multiple of x·y, but for a constant.
 func (s Spec) IsLinear() bool { return s.Kind == Polynomial && s.Degree == 1 }
 
+// IsConstant reports whether s has one value for all rows.
+func (s Spec) IsConstant() bool { return s.Kind == Polynomial && s.Degree == 0 }
+
 // IsPositive reports whether every Gram matrix of s is positive semi-definite.
 func (s Spec) IsPositive() bool { return s.Coef0 >= 0 }
 

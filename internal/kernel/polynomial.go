@@ -18,7 +18,7 @@ func NeedsDouble[T dense.Float](s Spec) bool {
 
 func (m *Matrix[T]) preparePolynomial(c engine.Call, x, y dense.Matrix[T]) (err error) {
 	how := engine.Plain[T](c.Arena, x.Cols)
-	if m.spec.Degree == 0 {
+	if m.spec.IsConstant() {
 		m.spec.Degree, m.spec.Scale, m.spec.Coef0, how.Scale = 1, 0, 1, 0
 	}
 	how.Chunk = min(engine.Chunk, max(3*engine.Chunk/m.spec.Degree, 16))

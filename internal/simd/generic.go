@@ -11,7 +11,7 @@ var generic = asm.Backend{Name: "generic", Float32: twins[float32](), Float64: t
 const lanes = 4
 
 func twins[T dense.Float]() asm.Routines[T] {
-	return asm.Routines[T]{
+	r := asm.Routines[T]{
 		Lanes:           lanes,
 		Step:            lanes,
 		PackRows:        packRows[T],
@@ -37,4 +37,8 @@ func twins[T dense.Float]() asm.Routines[T] {
 		VecMat:          vecMat[T],
 		Extremes:        extremes[T],
 	}
+	kernelTwins(&r)
+	featureTwins(&r)
+	statisticTwins(&r)
+	return r
 }

@@ -2,6 +2,7 @@ package simd
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -20,7 +21,7 @@ func testers[T dense.Float]() map[string]tester[T] {
 	const scale, shift, floor = 0.5, 0.75, -40
 	exponents, turns, positive, negative := between(-9, 0.5), between(-3, 3), between(1, 2), between(-2, -1)
 	fractions := pool(func(u float64) float64 { return math.Floor(u*u*0x1p23) * 0x1p-23 })
-	return map[string]tester[T]{
+	all := map[string]tester[T]{
 		"PackRows": func(c *trial[T]) {
 			c.PackRows(c.packedOutput(c.panelRows, c.cols), c.input(c.panelRows, c.cols, integers), c.vector(c.cols, 1), scale, c.sums(c.panelRows))
 		},
@@ -93,6 +94,10 @@ func testers[T dense.Float]() map[string]tester[T] {
 			c.returned(c.Extremes(c.input(c.rows+1, c.cols+1, negative)))
 		},
 	}
+	maps.Copy(all, kernelTesters[T]())
+	maps.Copy(all, featureTesters[T]())
+	maps.Copy(all, statisticTesters[T]())
+	return all
 }
 
 type pairRoutine[T dense.Float] func(tile dense.Matrix[T], a, b []T, depth int, scale T, rowBias, colBias []T)

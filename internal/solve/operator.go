@@ -33,7 +33,7 @@ func (s Stored[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T], pass int) 
 	const readCycles = 3
 	n := float64(s.A.Rows)
 	cycles := n * n * (readCycles + float64(vectors.Rows)/2) / float64(simd.For[T]().Lanes)
-	return engine.Each(c, engine.Work{Tasks: pieces(s.A.Rows, engine.Unit), Cycles: cycles}, job)
+	return engine.Each(c, engine.Work{Tasks: engine.Pieces(s.A.Rows, engine.Unit), Cycles: cycles}, job)
 }
 
 type storedJob[T dense.Float] struct {

@@ -14,8 +14,6 @@ import (
 
 const blockSide = 2 * engine.Unit
 
-func pieces(n, size int) int { return engine.RoundUp(n, size) / size }
-
 // groupSize returns how many rows are eliminated one by one, between two
 // products. They make whole panels and whole micro-tiles.
 func groupSize[T dense.Float]() int { return max(simd.For[T]().Lanes, 8) }
@@ -39,7 +37,7 @@ type Triangle[T dense.Float] struct {
 
 func newTriangle[T dense.Float](a *engine.Arena, n int) Triangle[T] {
 	padded := engine.RoundUp(n, groupSize[T]())
-	u := Triangle[T]{padded: padded, side: min(padded, blockSide), blocks: pieces(padded, blockSide)}
+	u := Triangle[T]{padded: padded, side: min(padded, blockSide), blocks: engine.Pieces(padded, blockSide)}
 	plain, packed := u.offset(0, u.blocks), u.offset(0, u.blocks-1)
 	room := engine.Take[T](a, plain+packed)
 	u.plain, u.packed = room[:plain], room[plain:]

@@ -75,7 +75,7 @@ func DependenceOfGrams[T dense.Float](c engine.Call, k, l dense.Matrix[T], r Req
 }
 
 func (s Sample[T]) constant() bool {
-	if s.Kernel.Kind == kernel.Polynomial && s.Kernel.Degree == 0 {
+	if s.Kernel.IsConstant() {
 		return true
 	}
 	for i := 1; i < s.Data.Rows; i++ {
@@ -101,7 +101,7 @@ func align[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (align
 	var sides [2]side[T]
 	for s, sample := range samples {
 		var err error
-		if sides[s], err = kernelSide(c, sample.Kernel, sample.Data, r.careful); err != nil {
+		if sides[s], err = kernelSide(c, sample.Kernel, sample.Data, sample.Data, r.careful); err != nil {
 			return alignment{}, err
 		}
 	}

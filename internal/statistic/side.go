@@ -38,13 +38,14 @@ func (s *side[T]) fillLessOffsets(tile dense.Matrix[T], at engine.Rect, a *engin
 // underflow returns a squared norm at which no square that matters has underflowed.
 func underflow[T dense.Float]() float64 { return dense.Pick[T](0x1p-60, 0x1p-700) }
 
-// kernelSide is the Gram matrix of x.
-func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Matrix[T], careful bool) (side[T], error) {
+// kernelSide is the Gram matrix of x. What is taken from it depends only on like,
+// so sides whose x are the rows of like in different orders have the same entries.
+func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x, like dense.Matrix[T], careful bool) (side[T], error) {
 	s := side[T]{n: x.Rows, depth: x.Cols, symmetric: true, faint: underflow[T]()}
 	if spec.IsLinear() {
-		origin := engine.Middle(c.Arena, x)
+		origin := engine.Middle(c.Arena, like)
 		if careful {
-			origin = medianRow(c.Arena, x) // which no outlier drags away
+			origin = medianRow(c.Arena, like) // which no outlier drags away
 		}
 		product, err := engine.NewProduct(c, x, x, engine.Packing[T]{Shift: origin, Scale: 1, Chunk: engine.Chunk})
 		s.fill = product.Fill
@@ -55,7 +56,7 @@ func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Matrix[T
 	if err != nil {
 		return s, err
 	}
-	survey := kernel.NewSurvey(spec, x, x)
+	survey := kernel.NewSurvey(spec, like, like)
 	m.SubtractTypical(c.Arena, survey)
 	s.baseline, s.steep = survey.Baseline, kernel.NeedsDouble[float32](spec)
 	// The smaller a Gaussian's entry, the more the rounding of its exponent changes it.

@@ -1,0 +1,3 @@
+package routines
+
+var featureRoutines = []Routine{}
