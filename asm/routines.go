@@ -102,4 +102,15 @@ type Routines[T dense.Float] struct {
 	// Extremes returns the least and the greatest entry of src, which is not empty.
 	// Both are NaN if any entry is NaN or infinite.
 	Extremes func(src dense.Matrix[T]) (least, greatest T)
+
+	// Recurrence fills the rows of dst after the first two, for each k in alpha: row
+	// k + 2 is alpha[k]·x·(row k + 1) + beta[k]·(row k), entry by entry.
+	Recurrence func(dst dense.Matrix[T], x, alpha, beta []T)
+
+	// SubtractSquares takes the squares of every row of src from dst.
+	SubtractSquares func(dst []T, src dense.Matrix[T])
+
+	// Inner adds aᵢ·bⱼ to dst[i·stride + j], for rows that are not packed. That suits
+	// few long rows. Their length is a multiple of Lanes.
+	Inner func(dst []float64, stride int, a, b dense.Matrix[T])
 }

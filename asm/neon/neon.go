@@ -39,6 +39,9 @@ var Backend = asm.Backend{
 		MatVec:          matVec32,
 		VecMat:          vecMat32,
 		Extremes:        extremes32,
+		Recurrence:      recurrence32,
+		SubtractSquares: subtractSquares32,
+		Inner:           inner32,
 	},
 	Float64: asm.Routines[float64]{
 		Lanes:           2,
@@ -65,6 +68,9 @@ var Backend = asm.Backend{
 		MatVec:          matVec64,
 		VecMat:          vecMat64,
 		Extremes:        extremes64,
+		Recurrence:      recurrence64,
+		SubtractSquares: subtractSquares64,
+		Inner:           inner64,
 	},
 }
 
@@ -199,3 +205,21 @@ func extremes32(src dense.Matrix[float32]) (least, greatest float32)
 
 //go:noescape
 func extremes64(src dense.Matrix[float64]) (least, greatest float64)
+
+//go:noescape
+func recurrence32(dst dense.Matrix[float32], x, alpha, beta []float32)
+
+//go:noescape
+func recurrence64(dst dense.Matrix[float64], x, alpha, beta []float64)
+
+//go:noescape
+func subtractSquares32(dst []float32, src dense.Matrix[float32])
+
+//go:noescape
+func subtractSquares64(dst []float64, src dense.Matrix[float64])
+
+//go:noescape
+func inner32(dst []float64, stride int, a, b dense.Matrix[float32])
+
+//go:noescape
+func inner64(dst []float64, stride int, a, b dense.Matrix[float64])

@@ -17,7 +17,7 @@ type Routine struct {
 
 // All lists the routines in the order that a job uses them: pack, pair, map,
 // consume. Each has a twin of the same name in internal/simd.
-var All = slices.Concat(tileRoutines, kernelRoutines, featureRoutines, statisticRoutines)
+var All = slices.Concat(tileRoutines, kernelRoutines, featureRoutines, statisticRoutines, lowRankRoutines)
 
 var tileRoutines = []Routine{
 	{"PackRows", packRows, `

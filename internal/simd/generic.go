@@ -40,5 +40,6 @@ func twins[T dense.Float]() asm.Routines[T] {
 	kernelTwins(&r)
 	featureTwins(&r)
 	statisticTwins(&r)
+	lowRankTwins(&r)
 	return r
 }

@@ -97,6 +97,7 @@ func testers[T dense.Float]() map[string]tester[T] {
 	maps.Copy(all, kernelTesters[T]())
 	maps.Copy(all, featureTesters[T]())
 	maps.Copy(all, statisticTesters[T]())
+	maps.Copy(all, lowRankTesters[T]())
 	return all
 }
 

@@ -1,0 +1,10 @@
+package simd
+
+import (
+	"github.com/fairkl/fairkl-go/asm"
+	"github.com/fairkl/fairkl-go/internal/dense"
+)
+
+func lowRankTwins[T dense.Float](r *asm.Routines[T]) {
+	r.Recurrence, r.SubtractSquares, r.Inner = recurrence[T], subtractSquares[T], inner[T]
+}
