@@ -43,7 +43,7 @@ def _memory_limit() -> float:
 
 
 def value(dtype: Precision, *call: object) -> Any:
-    """Calls a function that returns a float, or a Go object that later calls can take."""
+    """Calls a function that returns a float, bytes, or a Go object that later calls can take."""
     return _core()(dtype.itemsize, call)
 
 

@@ -60,10 +60,15 @@ func (c *call[F]) integer() int    { return int(c.next(C.INTEGER).integer) }
 func (c *call[F]) number() float64 { return float64(c.next(C.NUMBER).number) }
 func (c *call[F]) object() any     { return cgo.Handle(c.next(C.OBJECT).handle).Value() }
 
-// name and matrix view Python's memory, which is valid until the call ends.
+// name, bytes and matrix view Python's memory, which is valid until the call ends.
 func (c *call[F]) name() string {
 	v := c.next(C.NAME)
 	return unsafe.String((*byte)(v.data), v.size)
+}
+
+func (c *call[F]) bytes() []byte {
+	v := c.next(C.BYTES)
+	return unsafe.Slice((*byte)(v.data), v.size)
 }
 
 func (c *call[F]) matrix() fairkl.Matrix[F] {

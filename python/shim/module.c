@@ -76,6 +76,8 @@ static bool append(frame *f, PyObject *argument) {
 		Py_ssize_t size = 0;
 		const char *text = PyUnicode_AsUTF8AndSize(argument, &size);
 		*v = (value){.kind = NAME, .data = (void *)text, .size = size};
+	} else if (PyBytes_CheckExact(argument)) {
+		*v = (value){.kind = BYTES, .data = PyBytes_AsString(argument), .size = PyBytes_Size(argument)};
 	} else if (PyFloat_CheckExact(argument)) {
 		*v = (value){.kind = NUMBER, .number = PyFloat_AsDouble(argument)};
 	} else if (PyLong_CheckExact(argument)) {
@@ -148,6 +150,8 @@ static PyObject *answer(const request *r) {
 	switch (r->result.kind) {
 	case NUMBER:
 		return PyFloat_FromDouble(r->result.number);
+	case BYTES:
+		return PyBytes_FromStringAndSize(r->result.data, r->result.size);
 	case OBJECT:
 		return PyCapsule_New((void *)r->result.handle, object_name, drop_object);
 	default:
@@ -172,6 +176,7 @@ static PyObject *call(PyObject *Py_UNUSED(module), PyObject *const *arguments, P
 	}
 	PyObject *result = answer(&f.request);
 	free(f.request.message);
+	free(f.request.result.data);
 	while (f.buffer_count > 0) {
 		PyBuffer_Release(&f.buffers[--f.buffer_count]);
 	}

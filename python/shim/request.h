@@ -4,14 +4,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum { NOTHING, NAME, INTEGER, NUMBER, ARRAY, CALLABLE, OBJECT } value_kind;
+typedef enum { NOTHING, NAME, BYTES, INTEGER, NUMBER, ARRAY, CALLABLE, OBJECT } value_kind;
 
 typedef struct {
 	value_kind kind;
 	int64_t integer;
 	double number;
 	uintptr_t handle;           // of an OBJECT, which lives in Go
-	void *data;                 // of a NAME, an ARRAY or a CALLABLE
+	void *data;                 // of a NAME, BYTES, an ARRAY or a CALLABLE; from malloc in a result
 	ptrdiff_t size, rows, cols; // size is in bytes
 } value;
 

@@ -76,6 +76,8 @@ func (s *server[F]) run(r *C.request) error {
 			return fmt.Errorf("%w: the result, %.4g, is beyond the range of float32; use float64 or scale the input down", fairkl.ErrOverflow, result)
 		}
 		r.result = C.value{kind: C.NUMBER, number: C.double(result)}
+	case []byte:
+		r.result = C.value{kind: C.BYTES, data: C.CBytes(result), size: C.ptrdiff_t(len(result))}
 	default:
 		r.result = C.value{kind: C.OBJECT, handle: C.uintptr_t(cgo.NewHandle(result))}
 	}
