@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/fairkl/fairkl-go/internal/archive"
 	"github.com/fairkl/fairkl-go/internal/solve"
 )
 
@@ -33,6 +34,9 @@ var (
 	// ErrNotConverged is for an iteration that ended above its [Tolerance]. It
 	// comes together with the last iterate.
 	ErrNotConverged = errors.New("fairkl: not converged")
+	// ErrFile is for a saved map or model that is damaged, is of another kind, or
+	// has a newer format than this release reads.
+	ErrFile = archive.ErrFile
 	// ErrBackend is for a FAIRKL_BACKEND that cannot run here.
 	ErrBackend = errors.New("fairkl: back end not available")
 )

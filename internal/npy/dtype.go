@@ -24,6 +24,8 @@ var hostBigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
 // dtypeOf returns T as it lies in this machine's memory.
 func dtypeOf[T dense.Float]() dtype { return dtype{'f', dense.SizeOf[T](), hostBigEndian} }
 
+func floatName[T dense.Float]() string { return dense.Pick[T]("f4", "f8") }
+
 func bytesOf[T dense.Float](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*dense.SizeOf[T]())
 }

@@ -27,7 +27,7 @@ var errTruncated = errors.New("the file is truncated: it holds less than its hea
 type header struct {
 	dtype
 	fortran bool
-	shape   []int // at least one axis, and none of length 0
+	shape   []int
 	offset  int64 // of the data in the file
 	size    int64 // of the data, in bytes
 }
@@ -39,7 +39,8 @@ var (
 	shapeEntry = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([^)]*)\)`)
 )
 
-func readHeader(src io.Reader) (header, error) {
+// readHeader reads the header of an array whose type parse accepts.
+func readHeader(src io.Reader, parse func(descr string) (dtype, error)) (header, error) {
 	var start [len(Magic) + 2]byte
 	if err := readFull(src, start[:]); err != nil {
 		return header{}, err
@@ -67,17 +68,17 @@ func readHeader(src io.Reader) (header, error) {
 	if err := readFull(src, dict); err != nil {
 		return header{}, err
 	}
-	return parseHeader(string(dict), int64(len(start)+lengthSize+len(dict)))
+	return parseHeader(string(dict), int64(len(start)+lengthSize+len(dict)), parse)
 }
 
-func parseHeader(dict string, offset int64) (header, error) {
+func parseHeader(dict string, offset int64, parse func(descr string) (dtype, error)) (header, error) {
 	descr := descrEntry.FindStringSubmatch(dict)
 	order := orderEntry.FindStringSubmatch(dict)
 	shape := shapeEntry.FindStringSubmatch(dict)
 	if descr == nil || order == nil || shape == nil {
 		return header{}, errors.New("the header is damaged: it lacks descr, fortran_order or shape")
 	}
-	element, err := parseDtype(strings.TrimLeft(descr[1], `'"`))
+	element, err := parse(strings.TrimLeft(descr[1], `'"`))
 	if err != nil {
 		return header{}, err
 	}
@@ -88,9 +89,7 @@ func parseHeader(dict string, offset int64) (header, error) {
 		switch {
 		case errors.Is(err, strconv.ErrSyntax) || n < 0:
 			return header{}, fmt.Errorf("the header is damaged: its shape is %.80q", shape[1])
-		case n == 0:
-			return header{}, fmt.Errorf("the array is empty: its shape is (%.80s)", shape[1])
-		case err != nil || int64(n) > math.MaxInt64/2/h.size || h.shape != nil && n > math.MaxInt/cols:
+		case err != nil || int64(n) > math.MaxInt64/2/max(h.size, 1) || h.shape != nil && n > math.MaxInt/max(cols, 1):
 			return header{}, fmt.Errorf("the shape (%.80s) is too large", shape[1])
 		}
 		if h.shape != nil {
@@ -98,10 +97,28 @@ func parseHeader(dict string, offset int64) (header, error) {
 		}
 		h.shape, h.size = append(h.shape, n), h.size*int64(n)
 	}
-	if h.shape == nil {
-		return header{}, errors.New("the array is a single number (0-d), with no rows")
-	}
 	return h, nil
+}
+
+// appendHeader appends the header of an array in C order.
+func appendHeader(dst []byte, element string, shape ...int) []byte {
+	order := '<'
+	if hostBigEndian {
+		order = '>'
+	}
+	dict := fmt.Sprintf("{'descr': '%c%s', 'fortran_order': False, 'shape': %s, }", order, element, tuple(shape))
+	const start = Magic + "\x01\x00"
+	dict += strings.Repeat(" ", 63-(len(start)+2+len(dict))%64) + "\n" // the format aligns the data to 64 bytes
+	return append(binary.LittleEndian.AppendUint16(append(dst, start...), uint16(len(dict))), dict...)
+}
+
+// tuple writes a shape as Python does.
+func tuple(shape []int) string {
+	axes := strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ")
+	if len(shape) == 1 {
+		axes += ","
+	}
+	return "(" + axes + ")"
 }
 
 // readFull fills p with bytes that the file has promised.

@@ -51,17 +51,22 @@ func NewReader(src io.Reader) (*Reader, error) {
 }
 
 func newStreamReader(src io.Reader) (*Reader, error) {
-	h, err := readHeader(src)
-	if err != nil {
+	h, err := readHeader(src, parseDtype)
+	switch {
+	case err != nil:
 		return nil, err
+	case h.shape == nil:
+		return nil, errors.New("the array is a single number (0-d), with no rows")
+	case h.size == 0:
+		return nil, fmt.Errorf("the array is empty: its shape is %.80s", tuple(h.shape))
 	}
 	r := &Reader{Rows: h.shape[0], Cols: int(h.size / int64(h.width) / int64(h.shape[0])), header: h, src: src}
 	r.fortran = r.fortran && r.Cols > 1 // one column is the same in either order
 	return r, nil
 }
 
-func (r *Reader) checkFileSize(size int64) error {
-	switch want := r.offset + r.size; {
+func (h header) checkFileSize(size int64) error {
+	switch want := h.offset + h.size; {
 	case size < want:
 		return fmt.Errorf("%w (%d bytes, not %d)", errTruncated, size, want)
 	case size > want:

@@ -1,10 +1,8 @@
 package npy
 
 import (
-	"encoding/binary"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
 )
@@ -26,15 +24,7 @@ type Writer[T dense.Float] struct {
 
 // NewWriter writes the header of a rows × cols array.
 func NewWriter[T dense.Float](dst io.Writer, rows, cols int) (*Writer[T], error) {
-	order := '<'
-	if hostBigEndian {
-		order = '>'
-	}
-	dict := fmt.Sprintf("{'descr': '%cf%d', 'fortran_order': False, 'shape': (%d, %d), }", order, dense.SizeOf[T](), rows, cols)
-	const start = Magic + "\x01\x00"
-	dict += strings.Repeat(" ", 63-(len(start)+2+len(dict))%64) + "\n" // the format aligns the data to 64 bytes
-	head := binary.LittleEndian.AppendUint16([]byte(start), uint16(len(dict)))
-	if _, err := dst.Write(append(head, dict...)); err != nil {
+	if _, err := dst.Write(appendHeader(nil, floatName[T](), rows, cols)); err != nil {
 		return nil, err
 	}
 	return &Writer[T]{dst, rows, cols}, nil
