@@ -51,6 +51,12 @@ func (b Builder) Sub(x, y Vec) Vec { return b.apply(Inst{Op: OpSub}, x, y) }
 // Mul returns x·y.
 func (b Builder) Mul(x, y Vec) Vec { return b.apply(Inst{Op: OpMul}, x, y) }
 
+// Div returns x/y.
+func (b Builder) Div(x, y Vec) Vec { return b.apply(Inst{Op: OpDiv}, x, y) }
+
+// Sqrt returns √x.
+func (b Builder) Sqrt(x Vec) Vec { return b.apply(Inst{Op: OpSqrt}, x) }
+
 // MulAdd returns x·y + z, rounded once.
 func (b Builder) MulAdd(x, y, z Vec) Vec { return b.apply(Inst{Op: OpMulAdd}, z, x, y) }
 
@@ -110,10 +116,18 @@ func Merge(combine func(x, y Vec) Vec, x Vec) Vec {
 // Fold combines all lanes of a bundle, pairwise, and has the result in each.
 func (b Builder) Fold(combine func(x, y Vec) Vec, x Vec) Vec {
 	x = Merge(combine, x)
-	for size := b.Target.VectorBytes / 2; size >= b.Type.Size; size /= 2 {
-		x = combine(x, b.apply(Inst{Op: OpSwap, Imm: size}, x))
+	for distance := b.Lanes() / 2; distance >= 1; distance /= 2 {
+		x = combine(x, b.Exchange(x, distance))
 	}
 	return x
+}
+
+// Exchange gives lane i the value of lane i XOR distance, for a power of two below Lanes.
+func (b Builder) Exchange(x Vec, distance int) Vec {
+	if log2(distance) >= log2(b.Lanes()) {
+		panic("vec: an exchange cannot leave its vector")
+	}
+	return b.apply(Inst{Op: OpSwap, Imm: distance * b.Type.Size}, x)
 }
 
 // Widen returns the lanes of x as float64, in order.

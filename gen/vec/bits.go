@@ -9,8 +9,16 @@ func (b Builder) shift(x Vec, left int) Vec { return b.apply(Inst{Op: OpShift, I
 func (b Builder) and(x, y Vec) Vec          { return b.apply(Inst{Op: OpAnd}, x, y) }
 func (b Builder) or(x, y Vec) Vec           { return b.apply(Inst{Op: OpOr}, x, y) }
 
+// Xor returns the bits in which x and y differ.
+func (b Builder) Xor(x, y Vec) Vec { return b.apply(Inst{Op: OpXor}, x, y) }
+
 // Abs returns |x|.
 func (b Builder) Abs(x Vec) Vec { return b.and(x, b.constBits(1<<(8*b.Type.Size-1)-1)) }
+
+// FlipSign returns −x where the sign bit of y is set, as it is in −0, and x elsewhere.
+func (b Builder) FlipSign(x, y Vec) Vec {
+	return b.Xor(x, b.and(y, b.constBits(1<<(8*b.Type.Size-1))))
+}
 
 // Decompose returns e and m with x = m·2^e and 1 ≤ m < 2, for a positive normal x.
 func (b Builder) Decompose(x Vec) (e, m Vec) {
@@ -36,9 +44,6 @@ func (b Builder) Counting(n int) Vec {
 
 // AddWords returns x + y, wrapping around.
 func (b Builder) AddWords(x, y Vec) Vec { return b.apply(Inst{Op: OpAddWords}, x, y) }
-
-// Xor returns the bits in which x and y differ.
-func (b Builder) Xor(x, y Vec) Vec { return b.apply(Inst{Op: OpXor}, x, y) }
 
 // Rotate returns x rotated left by n bits.
 func (b Builder) Rotate(x Vec, n int) Vec { return b.or(b.shift(x, n), b.shift(x, n-32)) }

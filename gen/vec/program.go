@@ -74,6 +74,8 @@ const (
 	OpAdd
 	OpSub
 	OpMul
+	OpDiv
+	OpSqrt
 	OpMulAdd // a + b·c, rounded once
 	OpMin
 	OpMax

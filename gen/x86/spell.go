@@ -23,6 +23,7 @@ var binaryForms = map[vec.Op][2]form{
 	vec.OpAdd: {isa.VADDPS, isa.VADDPD},
 	vec.OpSub: {isa.VSUBPS, isa.VSUBPD},
 	vec.OpMul: {isa.VMULPS, isa.VMULPD},
+	vec.OpDiv: {isa.VDIVPS, isa.VDIVPD},
 	vec.OpMin: {isa.VMINPS, isa.VMINPD},
 	vec.OpMax: {isa.VMAXPS, isa.VMAXPD},
 	vec.OpAnd: {isa.VANDPS, isa.VANDPD},
@@ -119,8 +120,10 @@ func (e emitter) spell(inst *vec.Inst) {
 	case vec.OpZero:
 		low := vector(inst.Dst, 16)
 		e.VXORPS(low, low, low)
-	case vec.OpAdd, vec.OpSub, vec.OpMul, vec.OpMin, vec.OpMax, vec.OpAnd, vec.OpOr, vec.OpXor, vec.OpAddWords:
+	case vec.OpAdd, vec.OpSub, vec.OpMul, vec.OpDiv, vec.OpMin, vec.OpMax, vec.OpAnd, vec.OpOr, vec.OpXor, vec.OpAddWords:
 		e.arithmetic(inst, binaryForms[inst.Op], b, a, dst)
+	case vec.OpSqrt:
+		pick(inst, e.VSQRTPS, e.VSQRTPD)(a, dst)
 	case vec.OpMulAdd:
 		e.mulAdd(inst, dst, a, b, c)
 	case vec.OpShift:
