@@ -103,6 +103,17 @@ type Routines[T dense.Float] struct {
 	// Both are NaN if any entry is NaN or infinite.
 	Extremes func(src dense.Matrix[T]) (least, greatest T)
 
+	// Hadamard sets each row of dst to the Walsh–Hadamard transform, not normalised, of
+	// that of src times that of signs. dst gives the shape, and may be src. Its width is
+	// a power of two, and at least 128. Every back end gives the same bits.
+	Hadamard func(dst, src, signs dense.Matrix[T])
+
+	// Wave is Cos of src[j]·frequencies[j] + phase, for each j of dst.
+	Wave func(dst, src, frequencies []T, phase, amplitude T) (poison T)
+
+	// Sign sets dst to ±amplitude, with the sign bits of src. It returns what Cos does.
+	Sign func(dst, src dense.Matrix[T], amplitude T) (poison T)
+
 	// Recurrence fills the rows of dst after the first two, for each k in alpha: row
 	// k + 2 is alpha[k]·x·(row k + 1) + beta[k]·(row k), entry by entry.
 	Recurrence func(dst dense.Matrix[T], x, alpha, beta []T)

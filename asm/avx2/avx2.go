@@ -39,6 +39,9 @@ var Backend = asm.Backend{
 		MatVec:          matVec32,
 		VecMat:          vecMat32,
 		Extremes:        extremes32,
+		Hadamard:        hadamard32,
+		Wave:            wave32,
+		Sign:            sign32,
 		Recurrence:      recurrence32,
 		SubtractSquares: subtractSquares32,
 		Inner:           inner32,
@@ -68,6 +71,9 @@ var Backend = asm.Backend{
 		MatVec:          matVec64,
 		VecMat:          vecMat64,
 		Extremes:        extremes64,
+		Hadamard:        hadamard64,
+		Wave:            wave64,
+		Sign:            sign64,
 		Recurrence:      recurrence64,
 		SubtractSquares: subtractSquares64,
 		Inner:           inner64,
@@ -205,6 +211,24 @@ func extremes32(src dense.Matrix[float32]) (least, greatest float32)
 
 //go:noescape
 func extremes64(src dense.Matrix[float64]) (least, greatest float64)
+
+//go:noescape
+func hadamard32(dst, src, signs dense.Matrix[float32])
+
+//go:noescape
+func hadamard64(dst, src, signs dense.Matrix[float64])
+
+//go:noescape
+func wave32(dst, src, frequencies []float32, phase, amplitude float32) (poison float32)
+
+//go:noescape
+func wave64(dst, src, frequencies []float64, phase, amplitude float64) (poison float64)
+
+//go:noescape
+func sign32(dst, src dense.Matrix[float32], amplitude float32) (poison float32)
+
+//go:noescape
+func sign64(dst, src dense.Matrix[float64], amplitude float64) (poison float64)
 
 //go:noescape
 func recurrence32(dst dense.Matrix[float32], x, alpha, beta []float32)
