@@ -1,13 +1,10 @@
 package fairkl
 
 import (
-	"fmt"
 	"math"
 
-	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
-	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
 // Kernel is a similarity between two rows. A bad parameter is reported, as
@@ -16,6 +13,12 @@ type Kernel struct {
 	spec   kernel.Spec
 	median bool
 	err    error
+}
+
+// constructors are the functions that a kernel's text may call.
+var constructors = map[string]any{
+	"RBF": RBF, "RBFGamma": RBFGamma, "RBFMedian": RBFMedian,
+	"Linear": Linear, "Polynomial": Polynomial, "ScaledPolynomial": ScaledPolynomial,
 }
 
 // RBF returns the Gaussian kernel exp(−‖x − y‖² / 2σ²).
@@ -59,37 +62,11 @@ func ScaledPolynomial(degree int, coef0, scale float64) Kernel {
 	return k
 }
 
-// String returns the call that makes k.
-func (k Kernel) String() string {
-	switch s := k.spec; {
-	case k.median:
-		return "RBFMedian()"
-	case s.Kind == kernel.Gaussian:
-		return fmt.Sprintf("RBF(%v)", s.Sigma)
-	case s == Linear().spec:
-		return "Linear()"
-	case s.Scale == 1:
-		return fmt.Sprintf("Polynomial(%d, %v)", s.Degree, s.Coef0)
-	case s.Kind == kernel.Polynomial:
-		return fmt.Sprintf("ScaledPolynomial(%d, %v, %v)", s.Degree, s.Coef0, s.Scale)
-	}
-	return "Kernel{}"
-}
-
 func (k Kernel) check() error {
 	if k.spec.Kind == 0 {
 		return fail(ErrParameter, "the kernel is a zero Kernel; make one with RBF, Linear or Polynomial")
 	}
 	return k.err
-}
-
-// resolve returns k with its bandwidth chosen from the samples, if it has none.
-func resolve[F Float](c engine.Call, k Kernel, samples ...dense.Matrix[F]) (spec kernel.Spec, err error) {
-	if spec = k.spec; k.median {
-		// The copy is what escapes to the heap, so other kernels allocate nothing.
-		spec.Sigma, err = statistic.MedianDistance(c.Aside(), append([]dense.Matrix[F](nil), samples...)...)
-	}
-	return spec, err
 }
 
 func positive(name string, value float64) error {
