@@ -51,7 +51,7 @@ func ConjugateGradients[T dense.Float, O Operator[T]](c engine.Call, a O, dst, b
 			}
 		}
 		s.roundSolutions()
-		transpose(dst, s.directions)
+		Transpose(dst, s.directions)
 		err = multiplyThen(s.restart)
 	}
 	if err != nil {
@@ -91,9 +91,9 @@ func newSystems[T dense.Float](a *engine.Arena, b, guess dense.Matrix[T], tolera
 		units: engine.Take[float64](a, count), bLengths: engine.Take[float64](a, count), lengths: engine.Take[float64](a, count),
 		reached: engine.Bias(a, count, math.Inf(1))[:count], tolerance: tolerance, sum: engine.Take[float64](a, 1),
 	}
-	transpose(s.b, b)
+	Transpose(s.b, b)
 	if guess.Rows > 0 {
-		transpose(s.directions, guess)
+		Transpose(s.directions, guess)
 	}
 	if _, err := engine.Largest(s.b, s.directions); err != nil {
 		return s, err

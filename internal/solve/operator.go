@@ -3,10 +3,11 @@ package solve
 import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/kernel"
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
-// Operator is a square matrix that is known by its products.
+// Operator is a matrix that is known by its products.
 type Operator[T dense.Float] interface {
 	// Apply sets each row of dst to the matrix times that row of vectors. pass
 	// counts the products before this one.
@@ -16,56 +17,67 @@ type Operator[T dense.Float] interface {
 // Stored is the operator of a matrix in memory. It reads it once for all vectors.
 type Stored[T dense.Float] struct{ A dense.Matrix[T] }
 
-// From this many vectors on, it pays to pack the matrix as it is read.
-const leastPackedVectors = 8
-
 // Apply implements Operator. Every other pass goes upward, so that each starts
 // with the rows that are still in cache.
-func (s Stored[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T], pass int) (err error) {
-	defer c.Arena.Rewind(c.Arena.Mark())
-	job := storedJob[T]{a: s.A, dst: dst, vectors: vectors, upward: pass%2 == 1}
-	if vectors.Rows >= leastPackedVectors {
-		job.how = engine.Plain[T](c.Arena, vectors.Cols)
-		if job.packed, err = engine.Pack(c, vectors, job.how); err != nil {
-			return err
-		}
-	}
+func (s Stored[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T], pass int) error {
 	const readCycles = 3
-	n := float64(s.A.Rows)
-	cycles := n * n * (readCycles + float64(vectors.Rows)/2) / float64(simd.For[T]().Lanes)
-	return engine.Each(c, engine.Work{Tasks: engine.Pieces(s.A.Rows, engine.Unit), Cycles: cycles}, job)
+	grid := engine.Grid{
+		Shape: engine.Shape{Rows: s.A.Rows, Cols: s.A.Cols}, Tile: engine.Shape{Rows: engine.Unit, Cols: s.A.Cols},
+		Cycles: readCycles / float64(simd.For[T]().Lanes),
+	}
+	return multiply(c, dst, vectors, s, grid, pass%2 == 1)
 }
 
-type storedJob[T dense.Float] struct {
-	a, dst, vectors dense.Matrix[T]
-	upward          bool
-	how             engine.Packing[T]
-	packed          engine.Packed[T]
+func (s Stored[T]) tile(at engine.Rect, _ *engine.Arena) dense.Matrix[T] { return engine.In(s.A, at) }
+
+// Gram is the operator of a kernel between the rows of X and those of Y. It is
+// computed anew for each product, a tile at a time.
+type Gram[T dense.Float] struct {
+	Kernel kernel.Spec
+	X, Y   dense.Matrix[T]
 }
 
-func (job storedJob[T]) Do(t engine.Task) {
-	top, count := t.Index*engine.Unit, job.vectors.Rows
-	if job.upward {
-		top = engine.RoundUp(job.a.Rows, engine.Unit) - engine.Unit - top
+// Apply implements Operator.
+func (g Gram[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T], pass int) error {
+	defer c.Arena.Rewind(c.Arena.Mark())
+	if kernel.NeedsDouble[T](g.Kernel) {
+		wide := Gram[float64]{g.Kernel, engine.Widen(c.Arena, g.X), engine.Widen(c.Arena, g.Y)}
+		products := engine.TakeMatrix[float64](c.Arena, dst.Rows, dst.Cols)
+		err := wide.Apply(c, products, engine.Widen(c.Arena, vectors), pass)
+		dense.Convert(dst, products)
+		return err
 	}
-	rows := job.a.View(top, 0, min(engine.Unit, job.a.Rows-top), job.a.Cols)
-	dst := job.dst.View(0, top, count, rows.Rows)
-	if count >= leastPackedVectors {
-		zeros := engine.Bias[T](t.Arena, max(count, rows.Rows), 0)
-		product := engine.Product[T]{A: job.packed, B: engine.PackHere(t, rows, job.how), Scale: 1, RowBias: zeros, ColBias: zeros}
-		tile := engine.TakeMatrix[T](t.Arena, engine.RoundUp(count, engine.Unit), engine.Unit).View(0, 0, count, rows.Rows)
-		product.Fill(tile, engine.Rect{Rows: count, Cols: rows.Rows}, t.Arena)
-		engine.Copy(dst, tile)
-		return
+	m, err := kernel.Prepare(c, g.Kernel, g.X, g.Y)
+	if err != nil {
+		return err
 	}
-	const cachedRows = 4
-	sums := dense.Of(count, rows.Rows, engine.Zeros[float64](t.Arena, count*rows.Rows))
-	for i := 0; i < rows.Rows; i += cachedRows {
-		for v := range count {
-			simd.For[T]().MatVec(sums.Row(v)[i:], rows.View(i, 0, min(cachedRows, rows.Rows-i), rows.Cols), job.vectors.Row(v))
-		}
+	return multiply(c, dst, vectors, prepared[T]{&m}, engine.NewGrid[T](g.X.Rows, g.Y.Rows, g.X.Cols, false), false)
+}
+
+// Columns is Apply with the products as the columns of dst, each with its entry
+// of bias added unless that is nil. It returns engine.ErrNotFinite if one is not.
+func (g Gram[T]) Columns(c engine.Call, dst, vectors dense.Matrix[T], bias []T) error {
+	defer c.Arena.Rewind(c.Arena.Mark())
+	products := engine.TakeMatrix[T](c.Arena, dst.Cols, dst.Rows)
+	if err := g.Apply(c, products, vectors, 0); err != nil {
+		return err
 	}
-	dense.Convert(dst, sums)
+	zeros := engine.Zeros[T](c.Arena, dst.Rows)
+	for j := range bias {
+		row := products.View(j, 0, 1, products.Cols)
+		simd.For[T]().Offset(row, row, -bias[j], 1, zeros, zeros)
+	}
+	Transpose(dst, products)
+	_, err := engine.Largest(products)
+	return err
+}
+
+type prepared[T dense.Float] struct{ *kernel.Matrix[T] }
+
+func (p prepared[T]) tile(at engine.Rect, a *engine.Arena) dense.Matrix[T] {
+	tile := engine.Scratch[T](engine.Take[T](a, engine.TileSize[T](at))).For(at)
+	p.Entries(tile, at, a)
+	return tile
 }
 
 // Func is the operator of a function that takes its vectors as columns.
@@ -76,15 +88,16 @@ func (f Func[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T], _ int) error
 	defer c.Arena.Rewind(c.Arena.Mark())
 	n, count := vectors.Cols, vectors.Rows
 	columns, products := engine.TakeMatrix[T](c.Arena, n, count), dense.Of(n, count, engine.Zeros[T](c.Arena, n*count))
-	transpose(columns, vectors)
+	Transpose(columns, vectors)
 	if err := f(products, columns); err != nil {
 		return err
 	}
-	transpose(dst, products)
+	Transpose(dst, products)
 	return nil
 }
 
-func transpose[T dense.Float](dst, src dense.Matrix[T]) {
+// Transpose writes the transpose of src to dst.
+func Transpose[T dense.Float](dst, src dense.Matrix[T]) {
 	routines := simd.For[T]()
 	whole := src.Rows / routines.Lanes * routines.Lanes
 	if whole > 0 {

@@ -1,0 +1,82 @@
+package solve
+
+import (
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/simd"
+)
+
+// tiled is a matrix that can be read a tile at a time.
+type tiled[T dense.Float] interface {
+	tile(at engine.Rect, a *engine.Arena) dense.Matrix[T]
+}
+
+// From this many vectors on, it pays to pack the matrix as it is read.
+const leastPackedVectors = 8
+
+// multiply sets each row of dst to m times that row of vectors. A task is a
+// whole row of grid's tiles, whose products it adds up in float64.
+func multiply[T dense.Float, M tiled[T]](c engine.Call, dst, vectors dense.Matrix[T], m M, grid engine.Grid, upward bool) error {
+	defer c.Arena.Rewind(c.Arena.Mark())
+	grid.Block = engine.Shape{Rows: grid.Tile.Rows, Cols: grid.Cols}
+	grid.Cycles += float64(vectors.Rows) / 2 / float64(simd.For[T]().Lanes)
+	job := multiplyJob[T, M]{m: m, grid: grid, dst: dst, vectors: vectors, upward: upward}
+	if vectors.Rows >= leastPackedVectors {
+		job.how, job.zeros = engine.Plain[T](c.Arena, grid.Tile.Cols), engine.Bias[T](c.Arena, max(vectors.Rows, grid.Tile.Rows), 0)
+		for j := 0; j < grid.Cols; j += grid.Tile.Cols {
+			packed, err := engine.Pack(c, vectors.View(0, j, vectors.Rows, min(grid.Tile.Cols, grid.Cols-j)), job.how)
+			if err != nil {
+				return err
+			}
+			job.packed = append(job.packed, packed)
+		}
+	}
+	return engine.Each(c, grid.Work(), job)
+}
+
+type multiplyJob[T dense.Float, M tiled[T]] struct {
+	m            M
+	grid         engine.Grid
+	dst, vectors dense.Matrix[T]
+	upward       bool
+	how          engine.Packing[T]
+	packed       []engine.Packed[T] // the vectors, for each column of tiles
+	zeros        []T
+}
+
+func (job multiplyJob[T, M]) Do(t engine.Task) {
+	if job.upward {
+		t.Index = job.grid.Work().Tasks - 1 - t.Index
+	}
+	band, count := job.grid.At(t.Index), job.vectors.Rows
+	sums := dense.Of(count, band.Rows, engine.Zeros[float64](t.Arena, count*band.Rows))
+	mark := t.Arena.Mark()
+	for at := range band.Tiles {
+		if tile := job.m.tile(at, t.Arena); job.packed == nil {
+			addEach(sums, tile, job.vectors.View(0, at.J, count, at.Cols))
+		} else {
+			job.addAll(t, sums, tile, job.packed[at.J/job.grid.Tile.Cols])
+		}
+		t.Arena.Rewind(mark)
+	}
+	dense.Convert(job.dst.View(0, band.I, count, band.Rows), sums)
+}
+
+// addEach takes the vectors one by one, over as many rows as stay in cache.
+func addEach[T dense.Float](sums dense.Matrix[float64], tile, vectors dense.Matrix[T]) {
+	const cachedEntries, rowsAtOnce = 2048, 4
+	height := engine.RoundUp(engine.Pieces(cachedEntries, tile.Cols), rowsAtOnce)
+	for i := 0; i < tile.Rows; i += height {
+		for v := range vectors.Rows {
+			simd.For[T]().MatVec(sums.Row(v)[i:], tile.View(i, 0, min(height, tile.Rows-i), tile.Cols), vectors.Row(v))
+		}
+	}
+}
+
+func (job *multiplyJob[T, M]) addAll(t engine.Task, sums dense.Matrix[float64], tile dense.Matrix[T], vectors engine.Packed[T]) {
+	product := engine.Product[T]{A: vectors, B: engine.PackHere(t, tile, job.how), Scale: 1, RowBias: job.zeros, ColBias: job.zeros}
+	at := engine.Rect{Rows: sums.Rows, Cols: sums.Cols}
+	part := engine.Scratch[T](engine.Take[T](t.Arena, engine.TileSize[T](at))).For(at)
+	product.Fill(part, at, t.Arena)
+	engine.AddWide(sums, part)
+}
