@@ -54,7 +54,7 @@ func solveCG[F Float, O solve.Operator[F]](a O, name string, in []input[F], opts
 	}
 	defer c.end(&err)
 	b := in[len(in)-1]
-	stop, err := c.stop()
+	stop, err := c.stop(solve.Stop{Iterations: 100, Tolerance: 1e-5})
 	if err != nil {
 		return Matrix[F]{}, err
 	}
@@ -83,8 +83,8 @@ func solveCG[F Float, O solve.Operator[F]](a O, name string, in []input[F], opts
 	return x, err
 }
 
-func (o *options) stop() (solve.Stop, error) {
-	stop := solve.Stop{Iterations: 100, Tolerance: 1e-5}
+// stop returns an iteration's defaults, changed by the options.
+func (o *options) stop(stop solve.Stop) (solve.Stop, error) {
 	if o.hasIterations {
 		stop.Iterations = o.iterations
 	}

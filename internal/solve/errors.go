@@ -19,10 +19,10 @@ type IndefiniteError string
 
 func (e IndefiniteError) Error() string { return string(e) }
 
-// ConvergenceError is the column that an iteration left furthest from its solution.
+// ConvergenceError is the column, of solutions or eigenvectors, that an iteration left least accurate.
 type ConvergenceError struct {
 	Col, Iterations     int
-	Residual, Tolerance float64 // relative to the column of b
+	Residual, Tolerance float64 // relative to the column of b, or the largest eigenvalue
 }
 
 func (e ConvergenceError) Error() string {

@@ -16,19 +16,16 @@ const leastPackedVectors = 8
 
 // multiply sets each row of dst to m times that row of vectors. A task is a
 // whole row of grid's tiles, whose products it adds up in float64.
-func multiply[T dense.Float, M tiled[T]](c engine.Call, dst, vectors dense.Matrix[T], m M, grid engine.Grid, upward bool) error {
+func multiply[T dense.Float, M tiled[T]](c engine.Call, dst, vectors dense.Matrix[T], m M, grid engine.Grid, upward bool) (err error) {
 	defer c.Arena.Rewind(c.Arena.Mark())
 	grid.Block = engine.Shape{Rows: grid.Tile.Rows, Cols: grid.Cols}
 	grid.Cycles += float64(vectors.Rows) / 2 / float64(simd.For[T]().Lanes)
 	job := multiplyJob[T, M]{m: m, grid: grid, dst: dst, vectors: vectors, upward: upward}
 	if vectors.Rows >= leastPackedVectors {
-		job.how, job.zeros = engine.Plain[T](c.Arena, grid.Tile.Cols), engine.Bias[T](c.Arena, max(vectors.Rows, grid.Tile.Rows), 0)
-		for j := 0; j < grid.Cols; j += grid.Tile.Cols {
-			packed, err := engine.Pack(c, vectors.View(0, j, vectors.Rows, min(grid.Tile.Cols, grid.Cols-j)), job.how)
-			if err != nil {
-				return err
-			}
-			job.packed = append(job.packed, packed)
+		job.how, job.zeros = engine.Plain[T](c.Arena, grid.Cols), engine.Bias[T](c.Arena, max(vectors.Rows, grid.Tile.Rows), 0)
+		job.how.Chunk = 2 * engine.Unit // which divides the width of a tile
+		if job.packed, err = engine.Pack(c, vectors, job.how); err != nil {
+			return err
 		}
 	}
 	return engine.Each(c, grid.Work(), job)
@@ -40,7 +37,7 @@ type multiplyJob[T dense.Float, M tiled[T]] struct {
 	dst, vectors dense.Matrix[T]
 	upward       bool
 	how          engine.Packing[T]
-	packed       []engine.Packed[T] // the vectors, for each column of tiles
+	packed       engine.Packed[T]
 	zeros        []T
 }
 
@@ -52,10 +49,10 @@ func (job multiplyJob[T, M]) Do(t engine.Task) {
 	sums := dense.Of(count, band.Rows, engine.Zeros[float64](t.Arena, count*band.Rows))
 	mark := t.Arena.Mark()
 	for at := range band.Tiles {
-		if tile := job.m.tile(at, t.Arena); job.packed == nil {
+		if tile := job.m.tile(at, t.Arena); count < leastPackedVectors {
 			addEach(sums, tile, job.vectors.View(0, at.J, count, at.Cols))
 		} else {
-			job.addAll(t, sums, tile, job.packed[at.J/job.grid.Tile.Cols])
+			job.addAll(t, sums, tile, job.packed.Chunks(at.J, at.Cols))
 		}
 		t.Arena.Rewind(mark)
 	}
@@ -79,4 +76,17 @@ func (job *multiplyJob[T, M]) addAll(t engine.Task, sums dense.Matrix[float64], 
 	part := engine.Scratch[T](engine.Take[T](t.Arena, engine.TileSize[T](at))).For(at)
 	product.Fill(part, at, t.Arena)
 	engine.AddWide(sums, part)
+}
+
+// combine sets dst to the product of factors and rows.
+func combine(c engine.Call, dst, factors, rows dense.Matrix[float64]) error {
+	return multiply(c, dst, factors, transposed(rows), engine.NewGrid[float64](rows.Cols, rows.Rows, 0, false), false)
+}
+
+type transposed dense.Matrix[float64]
+
+func (m transposed) tile(at engine.Rect, a *engine.Arena) dense.Matrix[float64] {
+	tile := engine.TakeMatrix[float64](a, at.Rows, at.Cols)
+	Transpose(tile, dense.Matrix[float64](m).View(at.J, at.I, at.Cols, at.Rows))
+	return tile
 }

@@ -14,6 +14,17 @@ type Operator[T dense.Float] interface {
 	Apply(c engine.Call, dst, vectors dense.Matrix[T], pass int) error
 }
 
+// ApplyWide is a.Apply for vectors in float64.
+func ApplyWide[T dense.Float](c engine.Call, a Operator[T], dst, vectors dense.Matrix[float64], pass int) error {
+	defer c.Arena.Rewind(c.Arena.Mark())
+	products := engine.TakeMatrix[T](c.Arena, dst.Rows, dst.Cols)
+	if err := a.Apply(c, products, dense.Convert(engine.TakeMatrix[T](c.Arena, vectors.Rows, vectors.Cols), vectors), pass); err != nil {
+		return err
+	}
+	_, err := engine.Largest(dense.Convert(dst, products))
+	return err
+}
+
 // Stored is the operator of a matrix in memory. It reads it once for all vectors.
 type Stored[T dense.Float] struct{ A dense.Matrix[T] }
 
