@@ -61,7 +61,6 @@ func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.
 			return err
 		}
 	}
-	n := float64(sides[0].Rows)
 	shrinkage := 1.0
 	for p, pair := range pairs {
 		k, l, centered := diagonals[pair[0]], diagonals[pair[1]], products[p]
@@ -69,7 +68,7 @@ func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.
 			shrinkage *= 1 + dot(k, k)/typicalNorm(sides[p-1], rests[p-1], k)
 			continue
 		}
-		products[p] += sum(k)*sum(l)/((n-1)*(n-2)) - dot(k, l)*n/(n-2)
+		products[p] = lessDiagonals(centered, k, l)
 		if p > 0 && centered > harmlessDiagonal[T]()*products[p] {
 			return errImprecise // one row outweighs the others
 		}
@@ -78,6 +77,12 @@ func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.
 		return errImprecise
 	}
 	return nil
+}
+
+// lessDiagonals is debias for one inner product, of matrices with the diagonals k and l.
+func lessDiagonals(centered float64, k, l []float64) float64 {
+	both := dot(k, l)
+	return uCentered(float64(len(k)), centered-both, both, sum(k)*sum(l))
 }
 
 // typicalNorm is a low guess at the squared norm of a U-centered linear Gram

@@ -60,8 +60,13 @@ func rounded[T dense.Float](a *engine.Arena, x []float64) []T {
 // spreads returns each row's squared distance from the point origin + rest.
 // The two parts hold more digits of the mean than one T can.
 func spreads[T dense.Float](c engine.Call, x dense.Matrix[T], origin []T, rest []float64) ([]float64, error) {
+	return scaledSpreads(c, x, origin, rest, 1)
+}
+
+// scaledSpreads multiplies the distances by scale, which keeps their squares in range.
+func scaledSpreads[T dense.Float](c engine.Call, x dense.Matrix[T], origin []T, rest []float64, scale T) ([]float64, error) {
 	norms, bands := engine.Take[float64](c.Arena, x.Rows), newBands(x)
-	how, zeros := engine.Packing[T]{Shift: rounded[T](c.Arena, rest), Scale: 1, Chunk: 32}, engine.Zeros[T](c.Arena, bands.height)
+	how, zeros := engine.Packing[T]{Shift: rounded[T](c.Arena, rest), Scale: scale, Chunk: 32}, engine.Zeros[T](c.Arena, bands.height)
 	return norms, engine.Each(c.Aside(), bands.work(), engine.Func(func(t engine.Task) {
 		top, rows := bands.at(t.Index)
 		shifted := engine.TakeMatrix[T](t.Arena, rows.Rows, rows.Cols)

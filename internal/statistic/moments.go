@@ -151,7 +151,13 @@ func (m *moments) centered(p int) float64 {
 		return raw - 2*along/n + k.total*l.total/(n*n)
 	}
 	// The last term is there because U-centering is a projection only of symmetric matrices.
-	return raw - 2*along/(n-2) + k.total*l.total/((n-1)*(n-2)) + 2*(along-across)/((n-2)*(n-2))
+	return uCentered(n, raw, along, k.total*l.total) + 2*(along-across)/((n-2)*(n-2))
+}
+
+// uCentered returns the inner product of two symmetric matrices with zero diagonals
+// after U-centering, from that of their entries, of their row sums and of their totals.
+func uCentered(n, entries, rowSums, totals float64) float64 {
+	return entries - 2*rowSums/(n-2) + totals/((n-1)*(n-2))
 }
 
 func add(dst, src []float64) {

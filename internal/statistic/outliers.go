@@ -1,6 +1,7 @@
 package statistic
 
 import (
+	"math"
 	"slices"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -8,17 +9,19 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
+// apartOfEach is how many rows of each sample stay out of feature space.
+const apartOfEach = 8
+
 // alignApart is the debiased alignFeatures for samples in which a few rows
 // outweigh the rest, so that taking away the diagonal would cancel. Those rows
 // stay out of feature space, and their entries are computed one by one.
 // It overwrites x and y.
 func alignApart(c engine.Call, x, y dense.Matrix[float64]) (alignment, error) {
-	const apartOfEach = 8
 	n, samples := x.Rows, [2]dense.Matrix[float64]{x, y}
 	if n < 8*apartOfEach {
 		return alignment{}, errImprecise
 	}
-	rest, err := moveFarthestLast(c, samples, apartOfEach)
+	rest, err := moveFarthestLast(c, samples)
 	if err != nil {
 		return alignment{}, err
 	}
@@ -71,17 +74,22 @@ func alignApart(c engine.Call, x, y dense.Matrix[float64]) (alignment, error) {
 	return a, nil
 }
 
-// moveFarthestLast moves, in both samples, the count rows of each that lie
+// moveFarthestLast moves, in both samples, the rows of each that lie
 // farthest out to the end. It returns how many rows come before them.
-func moveFarthestLast(c engine.Call, samples [2]dense.Matrix[float64], count int) (rest int, err error) {
+func moveFarthestLast[T dense.Float](c engine.Call, samples [2]dense.Matrix[T]) (rest int, err error) {
 	rest = samples[0].Rows
 	for _, sample := range samples {
-		norms, err := spreads(c, sample, medianRow(c.Arena, sample), engine.Zeros[float64](c.Arena, sample.Cols))
+		largest, err := engine.Largest(sample)
 		if err != nil {
 			return 0, err
 		}
-		for range count {
-			farthest := slices.Index(norms, engine.Greatest(norms[:rest]))
+		scale := T(math.Ldexp(1, -engine.Exponent[T](largest)))
+		norms, err := scaledSpreads(c, sample, medianRow(c.Arena, sample), engine.Zeros[float64](c.Arena, sample.Cols), scale)
+		if err != nil {
+			return 0, err
+		}
+		for range min(apartOfEach, rest) {
+			farthest := max(slices.Index(norms, engine.Greatest(norms[:rest])), 0) // none is if a difference overflows
 			rest--
 			norms[farthest] = norms[rest]
 			for _, m := range samples {

@@ -1,6 +1,10 @@
 package statistic
 
 import (
+	"cmp"
+
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/simd"
@@ -8,19 +12,49 @@ import (
 
 // scatterNorms returns ‖XᵀY‖² for the centered sides and, if withNorms, ‖XᵀX‖²
 // and ‖YᵀY‖². Each side's Shift is near its mean, and rests is what remains of that.
+func scatterNorms[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool) (norms [3]float64, rests [2][]float64, err error) {
+	var totals [3]total
+	rests, err = scatter(c, sides, withNorms, func(p, i, j int, row []float64) { totals[p].add(squares(row, p > 0, i == j)) })
+	for p := range norms {
+		norms[p] = totals[p].value()
+	}
+	return norms, rests, err
+}
+
+// A rowVisitor gets entries from column j on, of row i of the scatter matrix of
+// pair p. Of XᵀX and YᵀY it gets only the upper triangle.
+type rowVisitor func(p, i, j int, row []float64)
+
+// squares returns what a part of a row adds to the squared norm of its matrix.
+func squares(row []float64, mirrored, startsOnDiagonal bool) float64 {
+	switch sum := dot(row, row); {
+	case !mirrored:
+		return sum
+	case startsOnDiagonal:
+		return 2*sum - row[0]*row[0] // the diagonal has no mirror image
+	default:
+		return 2 * sum
+	}
+}
+
+// scatter visits XᵀY for the centered sides and, if withNorms, XᵀX and YᵀY, on one
+// goroutine at a time and in a fixed order. With norms, Y may have no columns.
 //
 // All three are parts of ZᵀZ for Z = [X Y]. A task multiplies a band of rows for
-// one block of it, and the block is squared once its last band has been merged.
-func scatterNorms[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool) (norms [3]float64, rests [2][]float64, err error) {
+// one block of it, and the block is visited once its last band has been merged.
+func scatter[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool, visit rowVisitor) (rests [2][]float64, err error) {
 	x, y := sides[0], sides[1]
-	job := &scatterJob[T]{sides: sides, split: engine.RoundUp(x.Cols, simd.For[T]().Lanes), chunk: engine.Chunk}
-	if x.Cols*y.Cols < 1024 {
+	job := &scatterJob[T]{sides: sides, visit: visit, split: engine.RoundUp(x.Cols, simd.For[T]().Lanes), chunk: engine.Chunk}
+	if float64(x.Cols)*float64(cmp.Or(y.Cols, x.Cols)) < 1024 {
 		// Few sums, perhaps of tied values, have no others to average their errors with.
 		job.chunk = 32
 	}
 	job.band = 8 * engine.Chunk
 	job.bands = (x.Rows + job.band - 1) / job.band
 
+	if y.Cols == 0 {
+		job.split = x.Cols
+	}
 	width := job.split + y.Cols
 	job.grid = engine.NewGrid[T](width, width, job.band, true)
 	if !withNorms {
@@ -39,10 +73,7 @@ func scatterNorms[T dense.Float](c engine.Call, sides [2]engine.Columns[T], with
 	work.Tasks *= job.bands
 	work.Cycles = work.Cycles*float64(x.Rows)/float64(job.band) + 16*float64(x.Rows)
 	err = engine.Reduce(c, work, job.span+job.entries*dense.SizeOf[T]()/8, job)
-	for p := range norms {
-		norms[p] = job.norms[p].value()
-	}
-	return norms, [2][]float64{job.rest[:x.Cols], job.rest[job.split:]}, err
+	return [2][]float64{job.rest[:x.Cols], job.rest[job.split:]}, err
 }
 
 // blockSide cuts columns into equal blocks, large enough to repay packing.
@@ -64,7 +95,7 @@ type scatterJob[T dense.Float] struct {
 	factors, products []float64 // the same, over the present block's bands so far
 
 	rest  []float64 // the mean of each shifted column of Z
-	norms [3]total
+	visit rowVisitor
 }
 
 // eachTile lays the tiles of a block one after another, and returns their size.
@@ -122,30 +153,28 @@ func (job *scatterJob[T]) Merge(t engine.Task) {
 	job.eachTile(block, func(at engine.Rect, offset int) {
 		stride := engine.TileStride[T](at)
 		for i := range at.Rows {
-			job.square(job.products[offset+i*stride:][:at.Cols], at.I+i, job.left+at.J, n)
+			job.deliver(job.products[offset+i*stride:][:at.Cols], at.I+i, job.left+at.J, n)
 		}
 	})
 	clear(job.factors)
 	clear(job.products)
 }
 
-// square centers the entries of row i of ZᵀZ that start at column j, and adds
-// the square of each to the norm that it is part of.
-func (job *scatterJob[T]) square(row []float64, i, j int, n float64) {
+// deliver centers the entries of row i of ZᵀZ that start at column j, and visits them.
+func (job *scatterJob[T]) deliver(row []float64, i, j int, n float64) {
 	if j < i {
 		row, j = row[i-j:], i
 	}
-	sum := n * job.rest[i]
-	for k, mean := range job.rest[j:][:len(row)] {
-		row[k] -= sum * mean
-	}
-	own := &job.norms[2]
-	if i < job.split {
-		ofY := row[min(max(job.split-j, 0), len(row)):]
-		job.norms[0].add(dot(ofY, ofY))
-		own, row = &job.norms[1], row[:len(row)-len(ofY)]
-	}
-	if own.add(2 * dot(row, row)); i == j {
-		own.add(-row[0] * row[0]) // the diagonal has no mirror image
+	floats.AddScaled(row, -n*job.rest[i], job.rest[j:][:len(row)])
+	switch xCols := job.sides[0].Cols; {
+	case i >= job.split:
+		job.visit(2, i-job.split, j-job.split, row)
+	case i < xCols:
+		if j < xCols {
+			job.visit(1, i, j, row[:min(xCols-j, len(row))])
+		}
+		if first := max(job.split-j, 0); first < len(row) {
+			job.visit(0, i, j+first-job.split, row[first:])
+		}
 	}
 }

@@ -1,0 +1,161 @@
+package fairkl
+
+import (
+	"cmp"
+	"sync"
+	"sync/atomic"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/statistic"
+)
+
+// LinearStream gives the [HSIC] and [CKA], under [Linear] kernels, of paired rows
+// that arrive in batches. The results are those of all rows at once, within the
+// accuracy contract, however they were batched, ordered or merged.
+//
+// For d columns in all it keeps d²/2 float64 sums and about a thousand rows. It is
+// safe from many goroutines, and a method that fails leaves it as it was.
+// The zero value is an empty stream for the biased estimator.
+type LinearStream[F Float] struct {
+	debiased bool
+	state    snapshots[statistic.Stream[F]]
+}
+
+// NewLinearStream returns an empty stream. [Debiased] must be given here, since it
+// decides what is summed. The other options belong to each method.
+func NewLinearStream[F Float](opts ...Option) *LinearStream[F] {
+	var o options
+	for _, opt := range opts {
+		if opt != nil {
+			o = opt(o)
+		}
+	}
+	return &LinearStream[F]{debiased: o.debiased}
+}
+
+// Add adds the paired rows of x and y, of which one is enough. The first batch sets
+// the number of columns on each side. The stream keeps no reference to them.
+func (s *LinearStream[F]) Add(x, y Matrix[F], opts ...Option) (err error) {
+	in := []input[F]{{"x", x}, {"y", y}}
+	c, err := begin(opts, in, sameRows(in[0], in[1]))
+	if err != nil {
+		return err
+	}
+	defer c.end(&err)
+	return s.state.update(func(now statistic.Stream[F]) (statistic.Stream[F], error) {
+		now.Request = s.request()
+		if err := cmp.Or(s.sameEstimator(c.debiased), c.admits(now, x.Cols, y.Cols)); err != nil {
+			return now, err
+		}
+		return now.Add(c.engine, x.view(), y.view())
+	})
+}
+
+// Merge adds all rows that other has seen, and leaves other as it is.
+func (s *LinearStream[F]) Merge(other *LinearStream[F], opts ...Option) (err error) {
+	if other == nil || other.debiased != s.debiased {
+		return fail(ErrParameter, "other must be a stream with the same estimator, biased or debiased")
+	}
+	c, err := begin[F](opts, nil)
+	if err != nil {
+		return err
+	}
+	defer c.end(&err)
+	added := other.state.load()
+	if added.Rows() == 0 {
+		return nil
+	}
+	return s.state.update(func(now statistic.Stream[F]) (statistic.Stream[F], error) {
+		now.Request = s.request()
+		xCols, yCols := added.Cols()
+		if err := c.admits(now, xCols, yCols); err != nil {
+			return now, err
+		}
+		return now.Merge(c.engine, added)
+	})
+}
+
+// Reset forgets all rows, and their numbers of columns.
+func (s *LinearStream[F]) Reset() { s.state.reset() }
+
+// Rows returns the number of rows seen.
+func (s *LinearStream[F]) Rows() int { return s.state.load().Rows() }
+
+// HSIC returns the [HSIC] of the rows seen so far.
+func (s *LinearStream[F]) HSIC(opts ...Option) (float64, error) { return s.value(false, opts) }
+
+// CKA returns the [CKA] of the rows seen so far.
+func (s *LinearStream[F]) CKA(opts ...Option) (float64, error) { return s.value(true, opts) }
+
+func (s *LinearStream[F]) value(normalized bool, opts []Option) (_ float64, err error) {
+	c, err := begin[F](opts, nil)
+	if err != nil {
+		return 0, err
+	}
+	defer c.end(&err)
+	now := s.state.load()
+	seen := input[F]{"the stream", Matrix[F]{Rows: now.Rows()}}
+	if seen.Rows == 0 {
+		return 0, seen.check()
+	}
+	if s.debiased {
+		err = seen.atLeast(4, "the debiased estimator")
+	}
+	if err = cmp.Or(err, s.sameEstimator(c.debiased)); err != nil {
+		return 0, err
+	}
+	return now.Value(c.engine, normalized)
+}
+
+func (s *LinearStream[F]) request() statistic.Request {
+	return statistic.Request{Debiased: s.debiased, Normalized: true}
+}
+
+// sameEstimator refuses a Debiased that would otherwise be ignored.
+func (s *LinearStream[F]) sameEstimator(debiased bool) error {
+	if debiased && !s.debiased {
+		return fail(ErrParameter, "the stream is biased; give Debiased to NewLinearStream")
+	}
+	return nil
+}
+
+// admits checks that rows with these numbers of columns may join a stream.
+func (c *call[F]) admits(s statistic.Stream[F], xCols, yCols int) error {
+	if s.Rows() == 0 {
+		return c.affords(s.Footprint(xCols, yCols)/float64(dense.SizeOf[F]()), "a stream with %d and %d columns", xCols, yCols)
+	}
+	if x, y := s.Cols(); x != xCols || y != yCols {
+		return fail(ErrShape, "x and y have %d and %d columns, but the stream has %d and %d", xCols, yCols, x, y)
+	}
+	return nil
+}
+
+// snapshots holds a value that is replaced whole. Writers take turns, and readers never wait.
+type snapshots[V any] struct {
+	writing sync.Mutex
+	latest  atomic.Pointer[V]
+}
+
+func (s *snapshots[V]) load() (v V) {
+	if latest := s.latest.Load(); latest != nil {
+		v = *latest
+	}
+	return v
+}
+
+// update replaces the value by what next makes of it, unless that fails.
+func (s *snapshots[V]) update(next func(V) (V, error)) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	v, err := next(s.load())
+	if err == nil {
+		s.latest.Store(&v)
+	}
+	return err
+}
+
+func (s *snapshots[V]) reset() {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	s.latest.Store(nil)
+}

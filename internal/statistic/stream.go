@@ -1,0 +1,148 @@
+package statistic
+
+import (
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/kernel"
+)
+
+// Stream is what linear HSIC and CKA need of the pairs of rows seen so far.
+//
+// Add and Merge return the next stream and leave this one readable, so an error
+// loses nothing. As with append, only the latest may be added to.
+type Stream[T dense.Float] struct {
+	// Request is set before the first rows. Without Normalized the stream gives
+	// only HSIC, and keeps XᵀY alone.
+	Request
+
+	folded *summary // or nil
+	// held is rows that wait until they are enough to repay a pass over the summary.
+	// A debiased stream never folds the farthest, whose diagonal entries would cancel.
+	held [2]dense.Matrix[T]
+}
+
+// Rows returns the number of rows seen.
+func (s Stream[T]) Rows() int {
+	if s.folded == nil {
+		return s.held[0].Rows
+	}
+	return int(s.folded.n) + s.held[0].Rows
+}
+
+// Cols returns the width of each side, or zeros before the first rows.
+func (s Stream[T]) Cols() (x, y int) { return s.held[0].Cols, s.held[1].Cols }
+
+// Footprint returns the bytes that a stream of these widths takes while it is added to.
+func (s Stream[T]) Footprint(xCols, yCols int) float64 {
+	x, y := float64(xCols), float64(yCols)
+	entries := x * y
+	if s.Normalized {
+		entries += (x*x + y*y) / 2
+	}
+	return 2*8*entries + 2*float64(enoughRows(xCols+yCols))*(x+y)*float64(dense.SizeOf[T]())
+}
+
+// enoughRows returns how many rows of the given width are folded at once.
+func enoughRows(cols int) int { return max(8*engine.Chunk, 1<<15/cols) }
+
+// Add returns the stream with the rows of x and y, which have its widths.
+func (s Stream[T]) Add(c engine.Call, x, y dense.Matrix[T]) (Stream[T], error) {
+	batch, enough := [2]dense.Matrix[T]{x, y}, enoughRows(x.Cols+y.Cols)
+	s.held[0].Cols, s.held[1].Cols = x.Cols, y.Cols
+	if x.Rows >= enough && !s.Debiased {
+		return s.with(c, batch)
+	}
+	if _, err := engine.Largest(x, y); err != nil {
+		return s, err
+	}
+	if s.held[0].Rows+x.Rows >= enough {
+		return s.fold(c, batch)
+	}
+	for side, rows := range batch {
+		s.held[side] = appendRows(s.held[side], rows)
+	}
+	return s, c.Checkpoint(1)
+}
+
+// Merge returns the stream with the rows of other, which has its request and widths.
+func (s Stream[T]) Merge(c engine.Call, other Stream[T]) (_ Stream[T], err error) {
+	if other.folded != nil {
+		s.held[0].Cols, s.held[1].Cols = other.Cols()
+		merged := other.folded.clone()
+		if err := merged.absorb(c.Aside(), s.folded); err != nil {
+			return s, err
+		}
+		s.folded = merged
+	}
+	if other.held[0].Rows == 0 {
+		return s, c.Checkpoint(1)
+	}
+	return s.Add(c, other.held[0], other.held[1])
+}
+
+// Value returns the HSIC or, if normalized, the CKA of all rows seen.
+func (s Stream[T]) Value(c engine.Call, normalized bool) (_ float64, err error) {
+	r := Request{Debiased: s.Debiased, Normalized: normalized}
+	if s.folded == nil {
+		linear := kernel.Spec{Kind: kernel.Polynomial, Degree: 1, Scale: 1}
+		return Dependence(c, Sample[T]{linear, s.held[0]}, Sample[T]{linear, s.held[1]}, r)
+	}
+	if s.held[0].Rows > 0 {
+		if s, err = s.fold(c.Part(0, 0.9), [2]dense.Matrix[T]{}); err != nil {
+			return 0, err
+		}
+	}
+	apart := [2]dense.Matrix[float64]{engine.Widen(c.Arena, s.held[0]), engine.Widen(c.Arena, s.held[1])}
+	a, err := s.folded.align(c.Part(0.9, 1), apart)
+	if err != nil {
+		return 0, err
+	}
+	value := a.value(s.Rows(), r)
+	return value, engine.Finite(value)
+}
+
+// fold moves the held rows and those of batch into the summary.
+func (s Stream[T]) fold(c engine.Call, batch [2]dense.Matrix[T]) (_ Stream[T], err error) {
+	defer c.Arena.Rewind(c.Arena.Mark())
+	var all [2]dense.Matrix[T]
+	for side, held := range s.held {
+		room := engine.Take[T](c.Arena, (held.Rows+batch[side].Rows)*held.Cols)
+		all[side] = appendRows(appendRows(dense.Of(0, held.Cols, room), held), batch[side])
+	}
+	rest := all[0].Rows
+	if s.Debiased {
+		if rest, err = moveFarthestLast(c, all); err != nil {
+			return s, err
+		}
+	}
+	for side, m := range all {
+		s.held[side] = appendRows(dense.Matrix[T]{Cols: m.Cols}, m.View(rest, 0, m.Rows-rest, m.Cols))
+		all[side].Rows = rest
+	}
+	if rest == 0 {
+		return s, nil
+	}
+	return s.with(c, all)
+}
+
+// with returns the stream whose summary includes batch.
+func (s Stream[T]) with(c engine.Call, batch [2]dense.Matrix[T]) (_ Stream[T], err error) {
+	s.folded, err = extend(c, s.folded, batch, s.Request)
+	return s, err
+}
+
+// appendRows appends to a contiguous matrix.
+func appendRows[T dense.Float](m, rows dense.Matrix[T]) dense.Matrix[T] {
+	size := rows.Rows * m.Cols
+	if len(m.Data)+size > cap(m.Data) {
+		m.Data = append(dense.Allocate[T](max(2*len(m.Data), len(m.Data)+size))[:0], m.Data...)
+	}
+	if rows.Stride == rows.Cols {
+		m.Data = append(m.Data, rows.Data[:size]...)
+	} else {
+		for i := range rows.Rows {
+			m.Data = append(m.Data, rows.Row(i)...)
+		}
+	}
+	return dense.Of(m.Rows+rows.Rows, m.Cols, m.Data)
+}
