@@ -15,7 +15,8 @@ var (
 	ErrShape = errors.New("fairkl: wrong shape")
 	// ErrEmpty is for a matrix without rows or without columns.
 	ErrEmpty = errors.New("fairkl: empty input")
-	// ErrTooFewRows is for a sample that is too small for a debiased estimator.
+	// ErrTooFewRows is for a sample that is too small for a debiased estimator, or
+	// for the landmarks that are asked of it.
 	ErrTooFewRows = errors.New("fairkl: too few rows")
 	// ErrNotFinite is for NaN or an infinity in an input.
 	ErrNotFinite = errors.New("fairkl: not finite")

@@ -6,72 +6,86 @@ import (
 	"github.com/fairkl/fairkl-go/internal/features"
 )
 
-// FourierMap maps a row x to the D random Fourier features √(2/D)·cos(xW + b)
-// (Rahimi and Recht, 2007). Their dot products approximate an RBF kernel, with
-// an error near 1/√D. A map never changes, and is safe from many goroutines.
-type FourierMap[F Float] struct{ packed features.Fourier[F] }
-
-// NewFourierMap draws a map from the given number of inputs to count features,
-// for [RBF](sigma): W from N(0, 1/σ²) and b from U(0, 2π).
+// NewFourierMap draws a map from d inputs to D = count random Fourier features
+// √(2/D)·cos(xW + b), with W from N(0, 1/σ²) and b from U(0, 2π) (Rahimi and Recht,
+// 2007). Their dot products approximate [RBF](sigma), with an error near 1/√D.
 //
 // A seed gives the same map in every release and on every machine, and the one
 // that it gives in the Python library.
-func NewFourierMap[F Float](inputs, count int, sigma float64, seed uint32, opts ...Option) (_ *FourierMap[F], err error) {
+func NewFourierMap[F Float](inputs, count int, sigma float64, seed uint32, opts ...Option) (*FeatureMap[F], error) {
+	return drawMap(inputs, count, sigma, opts, layerEntries, func(c engine.Call) (features.Map[F], error) {
+		return features.DrawFourier[F](c, inputs, count, sigma, seed)
+	})
+}
+
+// NewStructuredMap is [NewFourierMap] with structured orthogonal features (Yu and
+// others, 2016). Sign flips and Walsh–Hadamard transforms take the place of W, so a
+// row costs O(D log d) instead of O(Dd), and the map takes O(D + d) memory. The
+// error is no larger, at any d and D.
+//
+// A seed gives the same map in every release and on every machine.
+func NewStructuredMap[F Float](inputs, count int, sigma float64, seed uint32, opts ...Option) (*FeatureMap[F], error) {
+	return drawMap(inputs, count, sigma, opts, features.StructuredEntries, func(c engine.Call) (features.Map[F], error) {
+		return features.NewStructured[F](c, inputs, count, sigma, seed)
+	})
+}
+
+// NewSignMap draws a layer of D = count sign units, sign(xW)/√D, with W from
+// N(0, 1). The dot products of the features approximate the arcsine kernel
+// (2/π)·arcsin(cos θ), with an error of at most about 1/√D. The sign of 0 is 1.
+//
+// W is that of [NewFourierMap] for the same seed and σ = 1.
+func NewSignMap[F Float](inputs, count int, seed uint32, opts ...Option) (*FeatureMap[F], error) {
+	m, err := drawMap(inputs, count, 1, opts, layerEntries, func(c engine.Call) (features.Map[F], error) {
+		return features.DrawLayer[F](c, inputs, count, nil, 1, seed)
+	})
+	if err == nil {
+		m.kernel = Kernel{}
+	}
+	return m, err
+}
+
+// layerEntries counts the weights twice, while they are packed, and a few rows of scratch.
+func layerEntries(inputs, count int) float64 { return (2*float64(inputs) + 6) * float64(count) }
+
+// drawMap checks the arguments of a random map, and has draw make it.
+func drawMap[F Float](inputs, count int, sigma float64, opts []Option,
+	entries func(inputs, count int) float64, draw func(engine.Call) (features.Map[F], error),
+) (_ *FeatureMap[F], err error) {
 	c, err := begin[F](opts, nil,
 		positive("the number of inputs", float64(inputs)), positive("the number of features", float64(count)), positive("sigma", sigma))
 	if err != nil {
 		return nil, err
 	}
 	defer c.end(&err)
-	// The weights exist twice while they are packed, beside a few rows of scratch.
-	const scratchRows = 6
-	if err := c.affords((2*float64(inputs)+scratchRows)*float64(count), "drawing %d × %d weights", inputs, count); err != nil {
+	if err := c.affords(entries(inputs, count), "drawing %d × %d weights", inputs, count); err != nil {
 		return nil, err
 	}
-	w, b := engine.TakeMatrix[F](c.engine.Arena, inputs, count), engine.Take[F](c.engine.Arena, count)
-	if err := features.Draw(c.engine, w, b, sigma, seed); err != nil {
-		return nil, err
+	drawn, err := draw(c.engine)
+	if err == engine.ErrNotFinite {
+		err = fail(ErrOverflow, "sigma is %v, so small that the weights are beyond the range of %T", sigma, F(0))
 	}
-	m, err := packFourierMap(w, b)
 	if err != nil {
-		return nil, fail(ErrOverflow, "sigma is %v, so small that the weights are beyond the range of %T", sigma, F(0))
+		return nil, err
 	}
-	return m, nil
+	return &FeatureMap[F]{drawn, RBF(sigma)}, nil
 }
 
-// FourierMapFrom returns the map with the d × D weights w and the D phases b, which it copies.
-func FourierMapFrom[F Float](w Matrix[F], b []F) (_ *FourierMap[F], err error) {
+// FourierMapFrom returns the map √(2/D)·cos(xw + b), with copies of the d × D
+// weights w and the D phases b. They may be the random_weights_ and random_offset_
+// of scikit-learn's RBFSampler.
+func FourierMapFrom[F Float](w Matrix[F], b []F) (_ *FeatureMap[F], err error) {
 	in := []input[F]{{"w", w}, {"b", FromSlice(1, len(b), b)}}
 	c, err := begin(nil, in, sameCols(in[0], in[1]))
 	if err != nil {
 		return nil, err
 	}
 	defer c.end(&err)
-	return packFourierMap(w.view(), b)
-}
-
-func packFourierMap[F Float](w dense.Matrix[F], b []F) (*FourierMap[F], error) {
-	packed, err := features.NewFourier(w, b)
+	layer, err := features.NewLayer(w.view(), b)
 	if err != nil {
 		return nil, err
 	}
-	return &FourierMap[F]{packed}, nil
-}
-
-// Dims returns the number of columns that the map takes, and that it gives.
-func (m *FourierMap[F]) Dims() (inputs, count int) { return m.packed.Dims() }
-
-// Transform returns the features of each row of x. A row has the same features
-// alone as in any batch.
-func (m *FourierMap[F]) Transform(x Matrix[F], opts ...Option) (_ Matrix[F], err error) {
-	inputs, count := m.Dims()
-	in := []input[F]{{"x", x}}
-	c, err := begin(opts, in, sameCols(in[0], input[F]{"the map's input", Matrix[F]{Cols: inputs}}))
-	if err != nil {
-		return Matrix[F]{}, err
-	}
-	defer c.end(&err)
-	return c.fill(x.Rows, count, func(dst dense.Matrix[F]) error { return m.packed.Transform(c.engine, dst, x.view()) })
+	return &FeatureMap[F]{built: layer}, nil
 }
 
 // FourierFeatures returns √(2/D)·cos(xw + b) for weights that are used once.

@@ -19,8 +19,12 @@ func Nystrom[F Float](k Kernel, x, landmarks Matrix[F], opts ...Option) (_ Matri
 		return Matrix[F]{}, err
 	}
 	defer c.end(&err)
-	return c.approximate(x, landmarks.Rows, func(part engine.Call) (features.Nystrom[F], error) {
-		return newNystrom(part, part.Arena, k, landmarks)
+	return c.approximate(x, landmarks.Rows, func(part engine.Call) (*features.Nystrom[F], error) {
+		spec, err := resolve(part, k, landmarks.view())
+		if err != nil {
+			return nil, err
+		}
+		return features.NewNystrom(part, part.Arena, spec, landmarks.view())
 	})
 }
 
@@ -37,14 +41,14 @@ func NystromFromGram[F Float](kxz, kzz Matrix[F], opts ...Option) (_ Matrix[F], 
 		return Matrix[F]{}, err
 	}
 	defer c.end(&err)
-	return c.approximate(kxz, kzz.Rows, func(part engine.Call) (features.Nystrom[F], error) {
+	return c.approximate(kxz, kzz.Rows, func(part engine.Call) (*features.Nystrom[F], error) {
 		n, err := features.NystromOfGram(part, kzz.view())
 		return n, blame("kzz", err)
 	})
 }
 
 // approximate returns the approximation on x by the map that build makes from m landmarks.
-func (c *call[F]) approximate(x Matrix[F], m int, build func(engine.Call) (features.Nystrom[F], error)) (Matrix[F], error) {
+func (c *call[F]) approximate(x Matrix[F], m int, build func(engine.Call) (*features.Nystrom[F], error)) (Matrix[F], error) {
 	if err := c.fitsNystrom(x.Rows, m); err != nil {
 		return Matrix[F]{}, err
 	}
@@ -62,25 +66,12 @@ func (c *call[F]) approximate(x Matrix[F], m int, build func(engine.Call) (featu
 // plain and packed, and a few square matrices of float64.
 func (c *call[F]) fitsNystrom(n, m int) error { return c.fits(2*n+m*dense.Pick[F](10, 5), m) }
 
-func newNystrom[F Float](c engine.Call, a *engine.Arena, k Kernel, landmarks Matrix[F]) (features.Nystrom[F], error) {
-	spec, err := resolve(c, k, landmarks.view())
-	if err != nil {
-		return features.Nystrom[F]{}, err
-	}
-	return features.NewNystrom(c, a, spec, landmarks.view())
-}
-
-// NystromMap maps a row to one feature for each landmark. The dot products of
-// the features are the [Nystrom] approximation. If Kzz has a lower rank, the
-// last features are 0. A map never changes, and is safe from many goroutines.
-type NystromMap[F Float] struct {
-	packed        features.Nystrom[F]
-	inputs, count int
-}
-
-// NewNystromMap returns the map of k on the rows of landmarks, which it copies.
-// A kernel that is indefinite on them has no features: [ErrNotPositiveDefinite].
-func NewNystromMap[F Float](k Kernel, landmarks Matrix[F], opts ...Option) (_ *NystromMap[F], err error) {
+// NewNystromMap returns the map from a row to one feature for each row of
+// landmarks, which it copies. The dot products of the features are the [Nystrom]
+// approximation of k. If Kzz has a lower rank, the last features are 0.
+//
+// A kernel that is indefinite on the landmarks has no features: [ErrNotPositiveDefinite].
+func NewNystromMap[F Float](k Kernel, landmarks Matrix[F], opts ...Option) (_ *FeatureMap[F], err error) {
 	c, err := begin(opts, []input[F]{{"landmarks", landmarks}}, k.check())
 	if err != nil {
 		return nil, err
@@ -89,26 +80,34 @@ func NewNystromMap[F Float](k Kernel, landmarks Matrix[F], opts ...Option) (_ *N
 	if err := c.fitsNystrom(0, landmarks.Rows); err != nil {
 		return nil, err
 	}
-	packed, err := newNystrom(c.engine, new(engine.Arena), k, landmarks)
+	if k, err = fixBandwidth(c.engine.Aside(), k, landmarks.view()); err != nil {
+		return nil, err
+	}
+	n, err := features.NewNystrom(c.engine, new(engine.Arena), k.spec, landmarks.view())
 	if err != nil {
 		return nil, err
 	}
-	if packed.Negative() > 0 {
-		return nil, fail(ErrNotPositiveDefinite, "%v has %d negative eigenvalues on the landmarks, so no features give it", k, packed.Negative())
+	if n.Negative() > 0 {
+		return nil, fail(ErrNotPositiveDefinite, "%v has %d negative eigenvalues on the landmarks, so no features give it", k, n.Negative())
 	}
-	return &NystromMap[F]{packed, landmarks.Cols, landmarks.Rows}, nil
+	return &FeatureMap[F]{n, k}, nil
 }
 
-// Dims returns the number of columns that the map takes, and that it gives.
-func (m *NystromMap[F]) Dims() (inputs, count int) { return m.inputs, m.count }
-
-// Transform returns the features of each row of x.
-func (m *NystromMap[F]) Transform(x Matrix[F], opts ...Option) (_ Matrix[F], err error) {
+// SampleLandmarks returns a copy of count different rows of x, in their order, for
+// [NewNystromMap]. Every such set is equally likely. A seed gives the same rows in
+// every release and on every machine.
+func SampleLandmarks[F Float](x Matrix[F], count int, seed uint32, opts ...Option) (_ Matrix[F], err error) {
 	in := []input[F]{{"x", x}}
-	c, err := begin(opts, in, sameCols(in[0], input[F]{"the map's input", Matrix[F]{Cols: m.inputs}}))
+	c, err := begin(opts, in, positive("the number of landmarks", float64(count)), in[0].atLeast(count, "choosing the landmarks"))
 	if err != nil {
 		return Matrix[F]{}, err
 	}
 	defer c.end(&err)
-	return c.fill(x.Rows, m.count, func(dst dense.Matrix[F]) error { return m.packed.Transform(c.engine, dst, x.view()) })
+	return c.fill(count, x.Cols, func(dst dense.Matrix[F]) error {
+		for i, from := range features.DrawRows(x.Rows, count, seed) {
+			copy(dst.Row(i), x.Row(from))
+		}
+		_, err := engine.Largest(dst)
+		return err
+	})
 }

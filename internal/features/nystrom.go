@@ -16,18 +16,20 @@ var linear = kernel.Spec{Kind: kernel.Polynomial, Degree: 1, Scale: 1}
 // Nystrom is the map from x to features whose products are Kxz Kzz⁺ Kzx.
 type Nystrom[T dense.Float] struct {
 	// It has one projection: the narrow one if T is precise enough.
-	narrow   *projection[T]
-	wide     *projection[float64]
-	rank     int
-	negative int // as in basis
+	narrow    *projection[T]
+	wide      *projection[float64]
+	rank      int
+	negative  int             // as in basis
+	landmarks dense.Matrix[T] // those that the weights use
+	count     int             // of all landmarks
 }
 
 // NewNystrom builds the map of spec on the landmarks in a, which must outlive it.
-func NewNystrom[T dense.Float](c engine.Call, a *engine.Arena, spec kernel.Spec, landmarks dense.Matrix[T]) (Nystrom[T], error) {
+func NewNystrom[T dense.Float](c engine.Call, a *engine.Arena, spec kernel.Spec, landmarks dense.Matrix[T]) (*Nystrom[T], error) {
 	z := as[float64](c.Arena, landmarks)
 	gram := engine.TakeMatrix[float64](c.Arena, z.Rows, z.Rows)
 	if err := kernel.Gram(c.Part(0, 0.1), gram, spec, z, z); err != nil {
-		return Nystrom[T]{}, err
+		return nil, err
 	}
 	roundings, build := roundingsPerEntry(c.Arena, spec, z), generalBasis[float64]
 	if spec.IsPositive() {
@@ -35,15 +37,13 @@ func NewNystrom[T dense.Float](c engine.Call, a *engine.Arena, spec kernel.Spec,
 	}
 	b, err := build(c.Part(0.1, 1), gram, roundings*solve.Epsilon[float64]())
 	if err != nil {
-		return Nystrom[T]{}, err
+		return nil, err
 	}
-	n := Nystrom[T]{rank: b.weights.Rows, negative: b.negative}
-	if roundings*b.amplification(gram) <= mostSingleRoundings && b.chosen != nil {
-		n.narrow = landmarkProjection[T](c, a, b, spec, z)
-	} else {
-		n.wide = landmarkProjection[float64](c, a, b, spec, z)
+	if b.weights.Rows == 0 {
+		b.weights.Cols = 1 // a landmark is kept for its width
 	}
-	return n, nil
+	n := &Nystrom[T]{landmarks: usedLandmarks(a, b, landmarks), count: landmarks.Rows}
+	return n, n.prepare(c, a, b, spec, b.chosen != nil && roundings*b.amplification(gram) <= mostSingleRoundings)
 }
 
 // The contract for float32 is 84 epsilons, and the worst of many features is
@@ -79,38 +79,58 @@ func (b basis) amplification(gram dense.Matrix[float64]) float64 {
 	return math.Sqrt(most)
 }
 
-func landmarkProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis, spec kernel.Spec, z dense.Matrix[float64]) *projection[W] {
-	p := newProjection[W](c, a, b)
-	p.spec, p.landmarks = spec, dense.New[W](p.values, z.Cols)
-	for i := range p.values {
+// usedLandmarks returns, in a, those that the columns of the weights stand for.
+func usedLandmarks[T dense.Float](a *engine.Arena, b basis, all dense.Matrix[T]) dense.Matrix[T] {
+	used := engine.TakeMatrix[T](a, b.weights.Cols, all.Cols)
+	for i := range used.Rows {
 		from := i
 		if b.chosen != nil {
 			from = b.chosen[i]
 		}
-		dense.Convert(p.landmarks.View(i, 0, 1, z.Cols), z.View(from, 0, 1, z.Cols))
+		copy(used.Row(i), all.Row(from))
 	}
-	return &p
+	return used
+}
+
+// prepare packs the weights and the landmarks into a, for arithmetic in T if narrow is set.
+func (n *Nystrom[T]) prepare(c engine.Call, a *engine.Arena, b basis, spec kernel.Spec, narrow bool) (err error) {
+	if n.rank, n.negative = b.weights.Rows, b.negative; narrow {
+		n.narrow, err = landmarkProjection[T](c, a, b, spec, n.landmarks)
+	} else {
+		n.wide, err = landmarkProjection[float64](c, a, b, spec, n.landmarks)
+	}
+	return err
+}
+
+func landmarkProjection[W, T dense.Float](c engine.Call, a *engine.Arena, b basis, spec kernel.Spec, z dense.Matrix[T]) (*projection[W], error) {
+	p := newProjection[W](c, a, b)
+	landmarks, err := kernel.Anchor(c.Part(1, 1), a, spec, as[W](a, z))
+	p.landmarks = &landmarks
+	return &p, err
 }
 
 // NystromOfGram builds, in c's arena, the map that takes rows of Kxz.
-func NystromOfGram[T dense.Float](c engine.Call, gram dense.Matrix[T]) (Nystrom[T], error) {
+func NystromOfGram[T dense.Float](c engine.Call, gram dense.Matrix[T]) (*Nystrom[T], error) {
 	rounding := roundingOf(gram)
 	if err := solve.CheckSymmetric(c.Aside(), gram, max(rounding, solve.Epsilon[T]())); err != nil {
-		return Nystrom[T]{}, err
+		return nil, err
 	}
 	b, err := generalBasis(c, gram, rounding)
 	if err != nil {
-		return Nystrom[T]{}, err
+		return nil, err
 	}
 	p := newProjection[float64](c, c.Arena, b)
-	return Nystrom[T]{wide: &p, rank: p.rank, negative: b.negative}, nil
+	return &Nystrom[T]{wide: &p, rank: p.rank, negative: b.negative}, nil
 }
 
 // Negative returns the number of negative eigenvalues of Kzz. Only without any
 // is the approximation the product of the features.
 func (n *Nystrom[T]) Negative() int { return n.negative }
 
-// Transform writes the features of each row of x to dst. Those beyond the rank are 0.
+// Dims implements Map.
+func (n *Nystrom[T]) Dims() (inputs, count int) { return n.landmarks.Cols, n.count }
+
+// Transform implements Map. The features beyond the rank are 0.
 func (n *Nystrom[T]) Transform(c engine.Call, dst, x dense.Matrix[T]) error {
 	if n.narrow != nil {
 		return project(c, n.narrow, dst, x)

@@ -13,9 +13,8 @@ const stripWidth = 2 * engine.Unit
 // projection takes rows to their kernel values and those to features, in W.
 type projection[W dense.Float] struct {
 	// Without landmarks, rows are kernel values already.
-	spec      kernel.Spec
-	landmarks dense.Matrix[W]
-	// Strips of a triangular basis end with their last chunk that is not 0.
+	landmarks *kernel.Anchored[W]
+	// Strips end with their last chunk that is not 0, which halves a triangular basis.
 	strips       []engine.Packed[W]
 	rank, values int
 }
@@ -29,9 +28,7 @@ func newProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis) proje
 	var entries int
 	for top := 0; top < p.rank; top += stripWidth {
 		strip := weights.View(top, 0, min(stripWidth, p.rank-top), p.values)
-		if b.chosen != nil {
-			strip.Cols = top + strip.Rows
-		}
+		strip.Cols = usedWidth(b.weights.View(top, 0, strip.Rows, p.values))
 		strips, entries = append(strips, strip), entries+stripWidth*(strip.Cols+spareColumns)
 	}
 	// An arena that grew strip by strip would keep every outgrown block alive.
@@ -42,6 +39,17 @@ func newProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis) proje
 		p.strips = append(p.strips, engine.PackHere(engine.Task{Arena: a}, strip, how))
 	}
 	return p
+}
+
+// usedWidth returns how many whole chunks of columns have all that is not 0 in a strip.
+func usedWidth(strip dense.Matrix[float64]) int {
+	for left := (strip.Cols - 1) / stripWidth * stripWidth; left > 0; left -= stripWidth {
+		chunk := strip.View(0, left, strip.Rows, min(stripWidth, strip.Cols-left))
+		if largest, _ := engine.Largest(chunk); largest != 0 {
+			return left + chunk.Cols
+		}
+	}
+	return min(stripWidth, strip.Cols)
 }
 
 func chunked[W dense.Float](a *engine.Arena, depth int) engine.Packing[W] {
@@ -55,12 +63,15 @@ func as[W, T dense.Float](a *engine.Arena, m dense.Matrix[T]) dense.Matrix[W] {
 	if same, ok := any(m).(dense.Matrix[W]); ok {
 		return same
 	}
+	if dense.SizeOf[W]() > dense.SizeOf[T]() {
+		return any(engine.Widen(a, m)).(dense.Matrix[W])
+	}
 	return dense.Convert(engine.TakeMatrix[W](a, m.Rows, m.Cols), m)
 }
 
 // project writes the features of each row of x to dst, and zeros to any further columns.
 func project[D, T, W dense.Float](c engine.Call, p *projection[W], dst dense.Matrix[D], x dense.Matrix[T]) error {
-	// Every band packs the landmarks and reads all weights, so bands are tall if that leaves a few to share.
+	// Every band reads all landmarks and weights, so bands are tall if that leaves a few to share.
 	const fewBands, leastHeight = 4, 16
 	job := projectionJob[D, T, W]{p: *p, dst: dst, x: x, failed: engine.Zeros[float64](c.Arena, 1)}
 	job.height = min(engine.RoundUp((x.Rows+fewBands-1)/fewBands, leastHeight), stripWidth)
@@ -103,10 +114,10 @@ func (job projectionJob[D, T, W]) band(t engine.Task, dst dense.Matrix[D], x den
 		return err
 	}
 	values := as[W](t.Arena, x)
-	if p.landmarks.Rows > 0 {
+	if p.landmarks != nil {
 		rows := values
 		values = engine.TakeMatrix[W](t.Arena, x.Rows, p.values)
-		if err := kernel.Gram(engine.Within(t), values, p.spec, rows, p.landmarks); err != nil {
+		if err := p.landmarks.Values(t, values, rows); err != nil {
 			return err
 		}
 	}

@@ -12,8 +12,8 @@ func featureFunctions[F fairkl.Float]() map[string]function[F] {
 		"NewFourierMap": func(c *call[F]) (any, error) {
 			return fairkl.NewFourierMap[F](c.integer(), c.integer(), c.number(), uint32(c.integer()), c.options()...)
 		},
-		"FourierMap.Transform": func(c *call[F]) (any, error) {
-			return c.object().(*fairkl.FourierMap[F]).Transform(c.matrix(), c.options()...)
+		"FeatureMap.Transform": func(c *call[F]) (any, error) {
+			return c.object().(*fairkl.FeatureMap[F]).Transform(c.matrix(), c.options()...)
 		},
 		"NystromFromGram": func(c *call[F]) (any, error) {
 			return fairkl.NystromFromGram(c.matrix(), c.matrix(), c.options()...)

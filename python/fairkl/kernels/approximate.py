@@ -24,7 +24,7 @@ def random_fourier_features(
     if (width := bandwidth("sigma", sigma)) is None:
         width = value(x.dtype, "MedianBandwidth", x)
     features = value(x.dtype, "NewFourierMap", columns(x), count, width, key)
-    return matrix((len(x), count), x.dtype, "FourierMap.Transform", features, x)
+    return matrix((len(x), count), x.dtype, "FeatureMap.Transform", features, x)
 
 
 def random_kitchen_sinks(X: ArrayLike, W: ArrayLike, b: ArrayLike) -> Array:

@@ -1,0 +1,51 @@
+package features
+
+import (
+	"slices"
+
+	"github.com/fairkl/fairkl-go/internal/archive"
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/kernel"
+)
+
+// File implements Map. It leaves the kernel to the caller.
+func (n *Nystrom[T]) File() *archive.File {
+	f := archive.New(NystromKind, Version)
+	archive.PutMatrix(f, "landmarks", n.landmarks)
+	if n.narrow != nil {
+		n.narrow.save(f, n.count)
+	} else {
+		n.wide.save(f, n.count)
+	}
+	return f
+}
+
+func (p *projection[W]) save(f *archive.File, count int) {
+	weights := dense.Of(p.values, count, make([]W, p.values*count))
+	for s, strip := range p.strips {
+		strip.UnpackColumns(weights.View(0, s*stripWidth, strip.Depth, strip.Rows))
+	}
+	archive.PutMatrix(f, "weights", weights)
+	f.PutText("precision", dense.Pick[W]("float32", "float64"))
+}
+
+// LoadNystrom undoes File. It leaves any fault in f.
+func LoadNystrom[T dense.Float](c engine.Call, f *archive.File, spec kernel.Spec) (*Nystrom[T], error) {
+	landmarks := archive.Matrix[T](f, "landmarks", archive.Any, archive.Any)
+	weights, single := archive.Matrix[float64](f, "weights", landmarks.Rows, archive.Any), f.Text("precision") == "float32"
+	if f.Err() != nil {
+		return nil, nil
+	}
+	b := basis{weights: dense.Of(weights.Cols, weights.Rows, make([]float64, len(weights.Data)))}
+	for i := range weights.Rows {
+		for j, weight := range weights.Row(i) {
+			b.weights.Row(j)[i] = weight
+		}
+	}
+	for b.weights.Rows > 0 && !slices.ContainsFunc(b.weights.Row(b.weights.Rows-1), func(w float64) bool { return w != 0 }) {
+		b.weights.Rows--
+	}
+	n := &Nystrom[T]{landmarks: landmarks, count: weights.Cols}
+	return n, n.prepare(c, new(engine.Arena), b, spec, single)
+}
