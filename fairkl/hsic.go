@@ -32,23 +32,31 @@ func CKAFromGram[F Float](k, l Matrix[F], opts ...Option) (float64, error) {
 }
 
 func dependence[F Float](kx, ky Kernel, x, y Matrix[F], normalized bool, opts []Option) (_ float64, err error) {
-	in := []input[F]{{"x", x}, {"y", y}}
-	c, err := begin(opts, in, kx.check(), ky.check(), sameRows(in[0], in[1]))
+	c, samples, request, err := beginDependence(kx, ky, x, y, opts, nil)
 	if err != nil {
 		return 0, err
 	}
 	defer c.end(&err)
-	request, err := c.request(normalized)
-	if err != nil {
-		return 0, err
+	request.Normalized = normalized
+	return statistic.Dependence(c.engine, samples[0], samples[1], request)
+}
+
+// beginDependence is begin for two paired samples, whose bandwidths it chooses.
+func beginDependence[F Float](kx, ky Kernel, x, y Matrix[F], opts []Option, problem error) (c call[F], samples [2]statistic.Sample[F], r statistic.Request, err error) {
+	in := []input[F]{{"x", x}, {"y", y}}
+	if c, err = begin(opts, in, kx.check(), ky.check(), sameRows(in[0], in[1]), problem); err != nil {
+		return c, samples, r, err
 	}
-	samples := [2]statistic.Sample[F]{{Data: x.view()}, {Data: y.view()}}
+	r, err = c.request(false)
 	for s, k := range [2]Kernel{kx, ky} {
-		if samples[s].Kernel, err = resolve(c.engine, k, samples[s].Data); err != nil {
-			return 0, err
+		if samples[s].Data = in[s].view(); err == nil {
+			samples[s].Kernel, err = resolve(c.engine, k, samples[s].Data)
 		}
 	}
-	return statistic.Dependence(c.engine, samples[0], samples[1], request)
+	if err != nil {
+		c.end(&err)
+	}
+	return c, samples, r, err
 }
 
 func dependenceFromGram[F Float](k, l Matrix[F], normalized bool, opts []Option) (_ float64, err error) {

@@ -3,6 +3,7 @@ package fairkl
 import (
 	"cmp"
 
+	"github.com/fairkl/fairkl-go/internal/kernel"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
@@ -13,20 +14,27 @@ import (
 // [Debiased] leaves out the diagonals of Kxx and Kyy. It needs at least 2 rows
 // in each sample.
 func MMD[F Float](k Kernel, x, y Matrix[F], opts ...Option) (_ float64, err error) {
-	in := []input[F]{{"x", x}, {"y", y}}
-	c, err := begin(opts, in, k.check(), sameCols(in[0], in[1]))
+	c, spec, err := beginDiscrepancy(k, x, y, opts, nil)
 	if err != nil {
 		return 0, err
 	}
 	defer c.end(&err)
-	if err := c.twoRowsIfDebiased(); err != nil {
-		return 0, err
-	}
-	spec, err := resolve(c.engine, k, x.view(), y.view())
-	if err != nil {
-		return 0, err
-	}
 	return statistic.Discrepancy(c.engine, spec, x.view(), y.view(), c.debiased)
+}
+
+// beginDiscrepancy is begin for two samples of one space, whose bandwidth it chooses.
+func beginDiscrepancy[F Float](k Kernel, x, y Matrix[F], opts []Option, problem error) (c call[F], spec kernel.Spec, err error) {
+	in := []input[F]{{"x", x}, {"y", y}}
+	if c, err = begin(opts, in, k.check(), sameCols(in[0], in[1]), problem); err != nil {
+		return c, spec, err
+	}
+	if err = c.twoRowsIfDebiased(); err == nil {
+		spec, err = resolve(c.engine, k, x.view(), y.view())
+	}
+	if err != nil {
+		c.end(&err)
+	}
+	return c, spec, err
 }
 
 // MMDFromGram is [MMD] for matrices that are already computed: kxx is n × n,

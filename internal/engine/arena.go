@@ -82,6 +82,11 @@ func Zeros[T dense.Float](a *Arena, n int) []T {
 	return s
 }
 
+// Indices is Take for the numbers of rows.
+func Indices(a *Arena, n int) []int32 {
+	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(Take[float32](a, n)))), n)
+}
+
 // TakeMatrix is Take for a contiguous matrix.
 func TakeMatrix[T dense.Float](a *Arena, rows, cols int) dense.Matrix[T] {
 	return dense.Of(rows, cols, Take[T](a, rows*cols))

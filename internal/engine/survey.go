@@ -9,10 +9,11 @@ import (
 
 // Extremes returns the least and the greatest of values, or NaN if one is not finite.
 func Extremes[T dense.Float](values []T) (least, greatest T) {
-	return extremes(dense.Of(1, len(values), values))
+	return Bounds(dense.Of(1, len(values), values))
 }
 
-func extremes[T dense.Float](m dense.Matrix[T]) (least, greatest T) {
+// Bounds is Extremes for a matrix.
+func Bounds[T dense.Float](m dense.Matrix[T]) (least, greatest T) {
 	const callEntries = 1 << 16
 	if m.Stride == m.Cols {
 		m = dense.Of(1, m.Rows*m.Cols, m.Data)
@@ -33,7 +34,7 @@ func extremes[T dense.Float](m dense.Matrix[T]) (least, greatest T) {
 func Largest[T dense.Float](matrices ...dense.Matrix[T]) (float64, error) {
 	var largest T
 	for _, m := range matrices {
-		least, greatest := extremes(m)
+		least, greatest := Bounds(m)
 		largest = max(largest, -least, greatest)
 	}
 	return float64(largest), Finite(float64(largest))

@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/kernel"
 )
 
 // errImprecise says that a result may miss the accuracy contract.
@@ -26,19 +27,45 @@ type Request struct {
 
 	// careful marks the second attempt, which has to accept its result.
 	careful bool
+
+	// A test wants the diagonals for the gamma approximation, or permutations.
+	gamma        bool
+	permutations int
+	seed         uint32
 }
+
+func (r Request) isTest() bool { return r.gamma || r.permutations > 0 }
 
 // alignment is the inner products of two centered Gram matrices K and L.
 type alignment struct {
 	kl, kk, ll float64
 	// exponent makes up for scaling K and L: the true ⟨K, L⟩ is kl·2^exponent.
 	exponent float64
+
+	// The rest is for tests. permuted has kl, as observed and then for each permutation.
+	permuted  []float64
+	diagonals [2]struct{ sum, squares float64 }
+	rounding  float64 // of the type that the sums were taken in
 }
 
 // timesPower returns x·2^exponent, which may be in range where the power is not.
 func timesPower(x, exponent float64) float64 {
 	whole, fraction := math.Modf(exponent)
 	return math.Ldexp(x*math.Exp2(fraction), int(whole))
+}
+
+// statistic is value, with what was left out of the kernels put back.
+func (a alignment) statistic(n int, kx, ky kernel.Spec, r Request) float64 {
+	value := a.value(n, r)
+	if !r.Debiased && kx.IsPositive() && ky.IsPositive() {
+		value = max(value, 0) // only rounding makes it negative
+	}
+	for _, spec := range [2]kernel.Spec{kx, ky} {
+		if spec.IsLinear() && !r.Normalized {
+			value *= spec.Scale
+		}
+	}
+	return value
 }
 
 // value returns the statistic for n rows.

@@ -7,6 +7,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/lowrank"
 )
 
 // Sample is some rows and the kernel between them.
@@ -17,9 +18,19 @@ type Sample[T dense.Float] struct {
 
 // Dependence returns the HSIC or CKA of two samples with the same number of rows.
 func Dependence[T dense.Float](c engine.Call, x, y Sample[T], r Request) (float64, error) {
+	a, err := alignSamples(c, x, y, r)
+	if err != nil {
+		return 0, err
+	}
+	value := a.statistic(x.Data.Rows, x.Kernel, y.Kernel, r)
+	return value, engine.Finite(value)
+}
+
+// alignSamples takes the quick way, and if need be the careful one.
+func alignSamples[T dense.Float](c engine.Call, x, y Sample[T], r Request) (alignment, error) {
 	if x.constant() || y.constant() {
 		_, err := engine.Largest(x.Data, y.Data)
-		return 0, err
+		return alignment{}, err
 	}
 	mark := c.Arena.Mark()
 	a, err := alignment{}, errImprecise
@@ -28,22 +39,9 @@ func Dependence[T dense.Float](c engine.Call, x, y Sample[T], r Request) (float6
 	}
 	if needsCare(err) {
 		c.Arena.Rewind(mark)
-		a, err = alignCarefully(c, [2]Sample[T]{x, y}, r)
+		return alignCarefully(c, [2]Sample[T]{x, y}, r)
 	}
-	if err != nil {
-		return 0, err
-	}
-
-	value := a.value(x.Data.Rows, r)
-	if !r.Debiased && x.Kernel.IsPositive() && y.Kernel.IsPositive() {
-		value = max(value, 0) // only rounding makes it negative
-	}
-	for _, spec := range [2]kernel.Spec{x.Kernel, y.Kernel} {
-		if spec.IsLinear() && !r.Normalized {
-			value *= spec.Scale
-		}
-	}
-	return value, engine.Finite(value)
+	return a, err
 }
 
 // DependenceOfGrams is Dependence for two stored matrices.
@@ -86,10 +84,10 @@ func (s Sample[T]) constant() bool {
 	return true
 }
 
-// align takes the cheaper of feature space and tiles.
+// align takes the cheapest of feature space, factors and tiles.
 func align[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (alignment, error) {
 	x, y := samples[0], samples[1]
-	if x.Kernel.IsLinear() && y.Kernel.IsLinear() && featureSpaceIsCheaper(x.Data.Rows, x.Data.Cols, y.Data.Cols, r) {
+	if x.Kernel.IsLinear() && y.Kernel.IsLinear() && !r.isTest() && featureSpaceIsCheaper(x.Data.Rows, x.Data.Cols, y.Data.Cols, r) {
 		a, err := alignFeatures(c, x.Data, y.Data, r)
 		if err == errImprecise && r.careful {
 			a, err = alignApart(c, engine.Widen(c.Arena, x.Data), engine.Widen(c.Arena, y.Data))
@@ -97,15 +95,24 @@ func align[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (align
 		if err != errImprecise || !r.careful {
 			return a, err
 		}
-	}
-	var sides [2]side[T]
-	for s, sample := range samples {
-		var err error
-		if sides[s], err = kernelSide(c, sample.Kernel, sample.Data, sample.Data, r.careful); err != nil {
-			return alignment{}, err
+	} else if !r.careful {
+		if a, err := alignFactors(c, samples, r); err != lowrank.ErrTooCostly {
+			return a, err
 		}
 	}
-	return alignTiles(c, sides, r)
+	sides, err := kernelSides(c, &samples, r.careful)
+	if err != nil {
+		return alignment{}, err
+	}
+	if !r.isTest() {
+		return alignTiles(c, sides, r)
+	}
+	share := 1 / (2 + math.Sqrt(float64(r.permutations)))
+	a, err := alignTiles(c.Part(0, share), sides, r)
+	if err == nil && a.kk > 0 {
+		err = prepareTest(c.Part(share, 1), &a, samples, sides, r)
+	}
+	return a, err
 }
 
 // largestOffDiagonal returns the greatest magnitude beside the diagonal of a finite matrix.

@@ -23,7 +23,7 @@ const (
 // together. Where that is 0 it is the median of the distances that are not,
 // and where all are 0 it is 1.
 func MedianDistance[T dense.Float](c engine.Call, samples ...dense.Matrix[T]) (float64, error) {
-	rows := pool[T](samples)
+	rows := dense.Stack[T](samples)
 	largest, err := engine.Largest(samples...)
 	if err != nil {
 		return 0, err
@@ -35,18 +35,18 @@ func MedianDistance[T dense.Float](c engine.Call, samples ...dense.Matrix[T]) (f
 			return median, err
 		}
 	}
-	headroom := dense.Pick[T](62, 510) - engine.Exponent[T](math.Sqrt(float64(rows.cols())))
+	headroom := dense.Pick[T](62, 510) - engine.Exponent[T](math.Sqrt(float64(rows.Cols())))
 	return scaledMedian(c, rows, math.Ldexp(1, min(headroom-engine.Exponent[T](largest), engine.Exponent[T](math.MaxFloat64))))
 }
 
-func scaledMedian[T dense.Float](c engine.Call, rows pool[T], scale float64) (_ float64, err error) {
+func scaledMedian[T dense.Float](c engine.Call, rows dense.Stack[T], scale float64) (_ float64, err error) {
 	defer c.Arena.Rewind(c.Arena.Mark())
-	how := engine.Plain[T](c.Arena, rows.cols())
+	how := engine.Plain[T](c.Arena, rows.Cols())
 	how.Scale = T(scale)
 
 	var squares []T
-	if rows.count() <= ExactMedianRows {
-		squares, err = allPairs(c, rows.gather(c.Arena, rows.count(), func(k int) int { return k }), how)
+	if rows.Rows() <= ExactMedianRows {
+		squares, err = allPairs(c, gather(c.Arena, rows, rows.Rows(), func(k int) int { return k }), how)
 	} else if squares, err = sampledPairs(c, rows, how); err == nil && slices.Max(squares) == 0 {
 		squares = rareDifferences(c.Arena, rows, scale)
 	}
@@ -78,29 +78,10 @@ func countZeros[T dense.Float](values []T) (zeros int) {
 	return zeros
 }
 
-// pool is several samples, one after another.
-type pool[T dense.Float] []dense.Matrix[T]
-
-func (p pool[T]) cols() int { return p[0].Cols }
-
-func (p pool[T]) count() (n int) {
-	for _, m := range p {
-		n += m.Rows
-	}
-	return n
-}
-
-func (p pool[T]) row(i int) []T {
-	for i >= p[0].Rows {
-		i, p = i-p[0].Rows, p[1:]
-	}
-	return p[0].Row(i)
-}
-
-func (p pool[T]) gather(a *engine.Arena, n int, index func(k int) int) dense.Matrix[T] {
-	m := engine.TakeMatrix[T](a, n, p.cols())
+func gather[T dense.Float](a *engine.Arena, rows dense.Stack[T], n int, index func(k int) int) dense.Matrix[T] {
+	m := engine.TakeMatrix[T](a, n, rows.Cols())
 	for k := range n {
-		copy(m.Row(k), p.row(index(k)))
+		copy(m.Row(k), rows.Row(index(k)))
 	}
 	return m
 }
@@ -131,10 +112,10 @@ func squaredDistances[T dense.Float](c engine.Call, squares []T, x dense.Matrix[
 	}))
 }
 
-func sampledPairs[T dense.Float](c engine.Call, rows pool[T], how engine.Packing[T]) ([]T, error) {
+func sampledPairs[T dense.Float](c engine.Call, rows dense.Stack[T], how engine.Packing[T]) ([]T, error) {
 	const perGroup = groupRows * (groupRows - 1) / 2
-	squares, n := engine.Take[T](c.Arena, groups*perGroup), uint64(rows.count())
-	work := engine.Work{Tasks: groups, Cycles: groups * float64(2000+64*rows.cols())}
+	squares, n := engine.Take[T](c.Arena, groups*perGroup), uint64(rows.Rows())
+	work := engine.Work{Tasks: groups, Cycles: groups * float64(2000+64*rows.Cols())}
 	return squares, engine.Each(c, work, engine.Func(func(t engine.Task) {
 		var chosen [groupRows]int
 		random := rand.NewPCG(groupSeed, uint64(t.Index))
@@ -143,19 +124,19 @@ func sampledPairs[T dense.Float](c engine.Call, rows pool[T], how engine.Packing
 				k++
 			}
 		}
-		group := rows.gather(t.Arena, groupRows, func(k int) int { return chosen[k] })
+		group := gather(t.Arena, rows, groupRows, func(k int) int { return chosen[k] })
 		_ = squaredDistances(engine.Within(t), squares[t.Index*perGroup:], group, how) // it has no context to fail by
 	}))
 }
 
 // rareDifferences serves rows that are nearly all the same. Nearly all distances
 // that are not 0 then lie between that common row and another.
-func rareDifferences[T dense.Float](a *engine.Arena, rows pool[T], scale float64) []T {
-	common := medianRow(a, rows.gather(a, 15, func(k int) int { return engine.SampleIndex(k, rows.count()) }))
-	squares := engine.Take[T](a, rows.count())
+func rareDifferences[T dense.Float](a *engine.Arena, rows dense.Stack[T], scale float64) []T {
+	common := medianRow(a, gather(a, rows, 15, func(k int) int { return engine.SampleIndex(k, rows.Rows()) }))
+	squares := engine.Take[T](a, rows.Rows())
 	for i := range squares {
 		var sum float64
-		for j, x := range rows.row(i) {
+		for j, x := range rows.Row(i) {
 			difference := float64(x)*scale - float64(common[j])*scale
 			sum += difference * difference
 		}

@@ -4,10 +4,16 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/lowrank"
 )
 
 // Discrepancy returns MMD² between two samples with the same number of columns.
 func Discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matrix[T], debiased bool) (float64, error) {
+	if !spec.IsLinear() {
+		if value, err := factoredDiscrepancy(c, spec, x, y, debiased); err != lowrank.ErrTooCostly {
+			return value, err
+		}
+	}
 	mark := c.Arena.Mark()
 	value, err := 0.0, errImprecise
 	if !kernel.NeedsDouble[T](spec) {

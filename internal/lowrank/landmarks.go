@@ -1,0 +1,155 @@
+package lowrank
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/simd"
+	"github.com/fairkl/fairkl-go/internal/solve"
+)
+
+// newLandmarks runs a Gaussian's pivoted Cholesky factorisation on a pool of rows,
+// and extends it to the others by substitution. The rows that it serves worst join
+// the pool, from ever more that are tried, until it serves all well enough.
+func newLandmarks[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Stack[T], d Demand) (*Factor, error) {
+	const firstPool, mostJoining, largestPool = 48, 384, 2048
+	n, budget := x.Rows(), trialShare*d.Cycles
+	if pivotCycles(2*firstPool, x.Cols()) > budget || n > math.MaxInt32 {
+		return nil, ErrTooCostly
+	}
+	if _, err := engine.Largest(x...); err != nil {
+		return nil, err
+	}
+	pool, weights := spreadRows(c.Arena, firstPool, n), slices.Repeat([]float64{float64(n) / firstPool}, firstPool)
+	mark, spent := c.Arena.Mark(), 0.0
+	for tried := min(n, 8*firstPool); len(pool) <= largestPool; {
+		c.Arena.Rewind(mark)
+		if spent += pivotCycles(len(pool), x.Cols()); spent > budget {
+			break
+		}
+		l, err := chooseLandmarks(c, spec, x, pool, weights, d)
+		if err != nil {
+			return nil, err
+		}
+		if spent += float64(tried) * l.Cycles; spent > budget {
+			break
+		}
+		run := NewRun(0, tried)
+		if tried < n {
+			run.Order = spreadRows(c.Arena, tried, n)
+		}
+		residuals, err := l.measure(c, run)
+		if err != nil {
+			return nil, err
+		}
+		if tried == n && (l.Worst <= l.allowed || !d.EachRow && l.Residual <= l.allowed*float64(n)) {
+			return &l.Factor, nil
+		}
+		before, group, served := len(pool), engine.Pieces(tried, min(len(pool), mostJoining)), 0
+		for top := 0; top < tried; top += group {
+			worst := top + slices.Index(residuals[top:], slices.Max(residuals[top:min(top+group, tried)]))
+			if residuals[worst] > l.allowed {
+				pool, weights = append(pool, int32(run.at(worst))), append(weights, 1)
+			}
+		}
+		for _, residual := range residuals {
+			if residual <= l.allowed {
+				served++
+			}
+		}
+		if 2*served > tried {
+			// The rank is all but known. What is left is the job itself, a few times over.
+			if 4*float64(n)*l.Cycles > d.Cycles/2 || tried == n && len(pool) == before {
+				break
+			}
+			budget, tried = d.Cycles/2, min(8*tried, n)
+		}
+	}
+	return nil, ErrTooCostly
+}
+
+func spreadRows(a *engine.Arena, count, n int) []int32 {
+	rows := engine.Indices(a, count)
+	for k := range rows {
+		rows[k] = int32(engine.SampleIndex(k, n))
+	}
+	return rows
+}
+
+// landmarks is the factor whose features are U⁻ᵀ times a row's anchored kernel with the pivots.
+type landmarks[T dense.Float] struct {
+	pivots
+	spec     kernel.Spec
+	x        dense.Stack[T]
+	points   dense.Matrix[float64] // the anchor, then the pivots
+	offsets  []float64             // k(z, o) − k(o, o), for each pivot z
+	itself   float64               // k(o, o), as for any row
+	triangle solve.Triangle[float64]
+}
+
+func chooseLandmarks[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Stack[T], pool []int32, weights []float64, d Demand) (*landmarks[T], error) {
+	const share = 1. / 8 // leaves room for the rows between those of the pool
+	candidates := gather(c.Arena, x, Rows{Count: len(pool), Order: pool})
+	p, err := newPivots(c, spec, candidates, weights, d, share)
+	if err != nil {
+		return nil, err
+	}
+	l := &landmarks[T]{pivots: p, spec: spec, x: x, itself: 2 * p.toward[p.anchor]}
+	l.points, l.offsets = engine.TakeMatrix[float64](c.Arena, 1+p.Rank, x.Cols()), engine.Take[float64](c.Arena, p.Rank)
+	copy(l.points.Row(0), candidates.Row(p.anchor))
+	for k, i := range p.Order[:p.Rank] {
+		copy(l.points.Row(1+k), candidates.Row(i))
+		l.offsets[k] = p.toward[i] - l.itself/2
+	}
+	l.triangle = solve.TriangleOf(c.Arena, p.U.View(0, 0, p.Rank, p.Rank))
+	rank := float64(p.Rank)
+	l.Cycles, l.Rounding = 20+rank*(6+rank/12), Epsilon*(8+rank)
+	l.fill = func(band dense.Matrix[float64], rows Rows, a *engine.Arena) { l.extend(band, rows, a) }
+	return l, nil
+}
+
+// extend writes the features of some rows, and returns their kernel with the anchor.
+func (l *landmarks[T]) extend(band dense.Matrix[float64], rows Rows, a *engine.Arena) []float64 {
+	c, features := engine.Within(engine.Task{Arena: a}), Features(band)
+	k := engine.TakeMatrix[float64](a, l.points.Rows, rows.Count)
+	// The rows are finite, and there is no context to fail by.
+	_ = Tabulate(c, k, l.spec, l.survey, l.points, gather(a, l.x, rows))
+	simd.For[float64]().Offset(features, k.View(1, 0, l.Rank, k.Cols), 0, 1, l.offsets, k.Row(0))
+	_ = l.triangle.Forward(c, features, features)
+	return k.Row(0)
+}
+
+// measure returns the residual of each row of a run, and sets the bounds from them.
+func (l *landmarks[T]) measure(c engine.Call, run Run) ([]float64, error) {
+	if run.Order == nil && len(l.x) > 1 {
+		run.Order = engine.Indices(c.Arena, run.Count) // lets a band span two samples
+		for i := range run.Order {
+			run.Order[i] = int32(i)
+		}
+	}
+	residuals := engine.Take[float64](c.Arena, run.Count)
+	l.Residual, l.Worst = 0, 0
+	return residuals, engine.Reduce(c, run.Work(l.Cycles), 2, engine.Funcs{
+		Func: func(t engine.Task) {
+			room := NewBands(t.Arena, l.Height())
+			run.Bands(t.Index, func(rows Rows) {
+				defer t.Arena.Rewind(t.Arena.Mark())
+				band, out := room.View(0, 0, room.Rows, rows.Count), residuals[rows.First:][:rows.Count]
+				for k, entry := range l.extend(band, rows, t.Arena) {
+					out[k] = 2 * (l.itself - entry)
+				}
+				simd.For[float64]().SubtractSquares(out, Features(band))
+				for k, residual := range out {
+					if residual != 0 {
+						out[k] = min(math.Abs(residual)+l.noise, math.MaxFloat64)
+					}
+					t.Sums[0], t.Sums[1] = t.Sums[0]+out[k], max(t.Sums[1], out[k])
+				}
+			})
+		},
+		Then: func(t engine.Task) { l.Residual, l.Worst = l.Residual+t.Sums[0], max(l.Worst, t.Sums[1]) },
+	})
+}
