@@ -114,6 +114,17 @@ type Routines[T dense.Float] struct {
 	// Sign sets dst to ±amplitude, with the sign bits of src. It returns what Cos does.
 	Sign func(dst, src dense.Matrix[T], amplitude T) (poison T)
 
+	// Weigh sets w[i][j] to (wScale·w[i][j] + kScale·k[i][j] − (rowOffset[i] + colOffset[j]))
+	// times max(slope[i][j] + shift, least).
+	Weigh func(w dense.Matrix[T], wScale T, k dense.Matrix[T], kScale T, rowOffset, colOffset []T, slope dense.Matrix[T], shift, least T)
+
+	// Blend adds Σⱼ w[i][j]·bⱼ to aSums' vector i and, unless bSums is empty,
+	// Σᵢ w[i][j]·aᵢ to bSums' vector j. Each slice is a panel in PackColumns' layout.
+	Blend func(aSums, bSums []T, w dense.Matrix[T], a, b []T)
+
+	// Attract is Blend with bⱼ − aᵢ for bⱼ, and aᵢ − bⱼ for aᵢ. It subtracts before multiplying.
+	Attract func(aSums, bSums []T, w dense.Matrix[T], a, b []T)
+
 	// Recurrence fills the rows of dst after the first two, for each k in alpha: row
 	// k + 2 is alpha[k]·x·(row k + 1) + beta[k]·(row k), entry by entry.
 	Recurrence func(dst dense.Matrix[T], x, alpha, beta []T)

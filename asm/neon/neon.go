@@ -42,6 +42,9 @@ var Backend = asm.Backend{
 		Hadamard:        hadamard32,
 		Wave:            wave32,
 		Sign:            sign32,
+		Weigh:           weigh32,
+		Blend:           blend32,
+		Attract:         attract32,
 		Recurrence:      recurrence32,
 		SubtractSquares: subtractSquares32,
 		Inner:           inner32,
@@ -74,6 +77,9 @@ var Backend = asm.Backend{
 		Hadamard:        hadamard64,
 		Wave:            wave64,
 		Sign:            sign64,
+		Weigh:           weigh64,
+		Blend:           blend64,
+		Attract:         attract64,
 		Recurrence:      recurrence64,
 		SubtractSquares: subtractSquares64,
 		Inner:           inner64,
@@ -229,6 +235,24 @@ func sign32(dst, src dense.Matrix[float32], amplitude float32) (poison float32)
 
 //go:noescape
 func sign64(dst, src dense.Matrix[float64], amplitude float64) (poison float64)
+
+//go:noescape
+func weigh32(w dense.Matrix[float32], wScale float32, k dense.Matrix[float32], kScale float32, rowOffset, colOffset []float32, slope dense.Matrix[float32], shift, least float32)
+
+//go:noescape
+func weigh64(w dense.Matrix[float64], wScale float64, k dense.Matrix[float64], kScale float64, rowOffset, colOffset []float64, slope dense.Matrix[float64], shift, least float64)
+
+//go:noescape
+func blend32(aSums, bSums []float32, w dense.Matrix[float32], a, b []float32)
+
+//go:noescape
+func blend64(aSums, bSums []float64, w dense.Matrix[float64], a, b []float64)
+
+//go:noescape
+func attract32(aSums, bSums []float32, w dense.Matrix[float32], a, b []float32)
+
+//go:noescape
+func attract64(aSums, bSums []float64, w dense.Matrix[float64], a, b []float64)
 
 //go:noescape
 func recurrence32(dst dense.Matrix[float32], x, alpha, beta []float32)

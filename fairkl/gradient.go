@@ -1,0 +1,87 @@
+package fairkl
+
+import (
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/statistic"
+)
+
+// HSICGradient returns [HSIC] and its gradient with respect to x, which has x's
+// shape. Row i is 2·Σⱼ L̃ᵢⱼ·∂kx(xᵢ, xⱼ)/∂xᵢ over n², or over n(n−3) if [Debiased].
+//
+// kx is an RBF, linear or polynomial kernel, and ky any. A median bandwidth is
+// held constant: the gradient leaves out how it would change with x.
+func HSICGradient[F Float](kx, ky Kernel, x, y Matrix[F], opts ...Option) (value float64, gradient Matrix[F], err error) {
+	return dependenceGradient(kx, ky, x, y, false, opts)
+}
+
+// CKAGradient is [HSICGradient] for [CKA]. Where a constant side makes CKA 0,
+// the gradient is 0 too.
+func CKAGradient[F Float](kx, ky Kernel, x, y Matrix[F], opts ...Option) (value float64, gradient Matrix[F], err error) {
+	return dependenceGradient(kx, ky, x, y, true, opts)
+}
+
+// MMDGradient returns [MMD] and its gradient with respect to x, which has x's
+// shape. For n rows in x, row i is 2/n times the mean of ∂k(xᵢ, z)/∂xᵢ over the
+// rows z of x, less the same over those of y. [Debiased] leaves xᵢ out of the first.
+//
+// k is an RBF, linear or polynomial kernel. A median bandwidth is held constant.
+// For the gradient with respect to y, exchange the samples.
+func MMDGradient[F Float](k Kernel, x, y Matrix[F], opts ...Option) (value float64, gradient Matrix[F], err error) {
+	in := []input[F]{{"x", x}, {"y", y}}
+	c, err := begin(opts, in, k.check(), k.differentiable(), sameCols(in[0], in[1]))
+	if err != nil {
+		return 0, gradient, err
+	}
+	defer c.end(&err)
+	if err := c.twoRowsIfDebiased(); err != nil {
+		return 0, gradient, err
+	}
+	return c.fillGradient(func(dst dense.Matrix[F]) (float64, error) {
+		spec, err := resolve(c.engine, k, x.view(), y.view())
+		if err != nil {
+			return 0, err
+		}
+		return statistic.DiscrepancyGradient(c.engine, dst, spec, x.view(), y.view(), c.debiased)
+	})
+}
+
+func dependenceGradient[F Float](kx, ky Kernel, x, y Matrix[F], normalized bool, opts []Option) (_ float64, _ Matrix[F], err error) {
+	in := []input[F]{{"x", x}, {"y", y}}
+	c, err := begin(opts, in, kx.check(), ky.check(), kx.differentiable(), sameRows(in[0], in[1]))
+	if err != nil {
+		return 0, Matrix[F]{}, err
+	}
+	defer c.end(&err)
+	request, err := c.request(normalized)
+	if err != nil {
+		return 0, Matrix[F]{}, err
+	}
+	return c.fillGradient(func(dst dense.Matrix[F]) (_ float64, err error) {
+		samples := [2]statistic.Sample[F]{{Data: x.view()}, {Data: y.view()}}
+		for s, k := range [2]Kernel{kx, ky} {
+			if samples[s].Kernel, err = resolve(c.engine, k, samples[s].Data); err != nil {
+				return 0, err
+			}
+		}
+		return statistic.DependenceGradient(c.engine, dst, samples[0], samples[1], request)
+	})
+}
+
+// fillGradient has compute return a value and write a result of the first input's shape.
+func (c *call[F]) fillGradient(compute func(dst dense.Matrix[F]) (float64, error)) (value float64, gradient Matrix[F], err error) {
+	gradient, err = c.fill(c.inputs[0].Rows, c.inputs[0].Cols, func(dst dense.Matrix[F]) (err error) {
+		value, err = compute(dst)
+		return err
+	})
+	if err != nil {
+		return 0, gradient, err
+	}
+	return value, gradient, nil
+}
+
+func (k Kernel) differentiable() error {
+	if !statistic.Differentiable(k.spec) {
+		return fail(ErrParameter, "the kernel on x is %v, but a gradient needs an RBF, linear or polynomial one", k)
+	}
+	return nil
+}
