@@ -103,6 +103,29 @@ type Routines[T dense.Float] struct {
 	// Both are NaN if any entry is NaN or infinite.
 	Extremes func(src dense.Matrix[T]) (least, greatest T)
 
+	// AbsoluteDistance is Dot with ‖aᵢ − bⱼ‖₁ for aᵢ·bⱼ.
+	AbsoluteDistance func(tile dense.Matrix[T], a, b []T, depth int, scale T, rowBias, colBias []T)
+
+	// Matern sets dst to (1 + ln 2·t·(linear + quadratic·t))·2^−t − shift, for
+	// t = scale·√src, without cancelling near t = 0 if shift is 1. linear is 0 or 1,
+	// and floor is as in Exp.
+	Matern func(dst, src dense.Matrix[T], scale, linear, quadratic, floor, shift T)
+
+	// Arcsine sets dst to 1 − 2θ/π − shift, for the angle θ between unit vectors with
+	// near = ‖u − v‖² and far = ‖u + v‖². Any far from ¼ up gives the same result.
+	Arcsine func(dst, near, far dense.Matrix[T], shift T)
+
+	// ReluLayer takes near, as in Arcsine, and the neural tangent kernel of two unit
+	// vectors through one wide layer of ReLUs, in place.
+	ReluLayer func(tangent, near, far dense.Matrix[T])
+
+	// Exponential sets dst to amplitude·(2^(scale·src) − shift), with floor as in Exp.
+	// The result is not finite if src is not, or if the power overflows or nearly so.
+	Exponential func(dst, src dense.Matrix[T], scale, amplitude, floor, shift T)
+
+	// Bilinear sets dst to ofBoth·k·l + ofK·k + ofL·l − shift, entry by entry.
+	Bilinear func(dst, k, l dense.Matrix[T], ofBoth, ofK, ofL, shift T)
+
 	// Hadamard sets each row of dst to the Walsh–Hadamard transform, not normalised, of
 	// that of src times that of signs. dst gives the shape, and may be src. Its width is
 	// a power of two, and at least 128. Every back end gives the same bits.

@@ -15,74 +15,86 @@ var Backend = asm.Backend{
 	Name:     "avx512",
 	Features: []string{"AVX", "AVX2", "FMA3", "AVX512F", "AVX512DQ", "AVX512VL"},
 	Float32: asm.Routines[float32]{
-		Lanes:           16,
-		Step:            48,
-		PackRows:        packRows32,
-		PackColumns:     packColumns32,
-		Dot:             dot32,
-		DotRow:          dotRow32,
-		SquaredDistance: squaredDistance32,
-		Exp:             exp32,
-		DistanceExp:     distanceExp32,
-		Cos:             cos32,
-		Power:           power32,
-		Offset:          offset32,
-		Copy:            copy32,
-		Transpose:       transpose32,
-		Uniform:         uniform32,
-		Normal:          normal32,
-		Sum:             sum32,
-		ExpSum:          expSum32,
-		Margins:         margins32,
-		Moments:         moments32,
-		Accumulate:      accumulate32,
-		MatVec:          matVec32,
-		VecMat:          vecMat32,
-		Extremes:        extremes32,
-		Hadamard:        hadamard32,
-		Wave:            wave32,
-		Sign:            sign32,
-		Weigh:           weigh32,
-		Blend:           blend32,
-		Attract:         attract32,
-		Recurrence:      recurrence32,
-		SubtractSquares: subtractSquares32,
-		Inner:           inner32,
+		Lanes:            16,
+		Step:             48,
+		PackRows:         packRows32,
+		PackColumns:      packColumns32,
+		Dot:              dot32,
+		DotRow:           dotRow32,
+		SquaredDistance:  squaredDistance32,
+		Exp:              exp32,
+		DistanceExp:      distanceExp32,
+		Cos:              cos32,
+		Power:            power32,
+		Offset:           offset32,
+		Copy:             copy32,
+		Transpose:        transpose32,
+		Uniform:          uniform32,
+		Normal:           normal32,
+		Sum:              sum32,
+		ExpSum:           expSum32,
+		Margins:          margins32,
+		Moments:          moments32,
+		Accumulate:       accumulate32,
+		MatVec:           matVec32,
+		VecMat:           vecMat32,
+		Extremes:         extremes32,
+		AbsoluteDistance: absoluteDistance32,
+		Matern:           matern32,
+		Arcsine:          arcsine32,
+		ReluLayer:        reluLayer32,
+		Exponential:      exponential32,
+		Bilinear:         bilinear32,
+		Hadamard:         hadamard32,
+		Wave:             wave32,
+		Sign:             sign32,
+		Weigh:            weigh32,
+		Blend:            blend32,
+		Attract:          attract32,
+		Recurrence:       recurrence32,
+		SubtractSquares:  subtractSquares32,
+		Inner:            inner32,
 	},
 	Float64: asm.Routines[float64]{
-		Lanes:           8,
-		Step:            24,
-		PackRows:        packRows64,
-		PackColumns:     packColumns64,
-		Dot:             dot64,
-		DotRow:          dotRow64,
-		SquaredDistance: squaredDistance64,
-		Exp:             exp64,
-		DistanceExp:     distanceExp64,
-		Cos:             cos64,
-		Power:           power64,
-		Offset:          offset64,
-		Copy:            copy64,
-		Transpose:       transpose64,
-		Uniform:         uniform64,
-		Normal:          normal64,
-		Sum:             sum64,
-		ExpSum:          expSum64,
-		Margins:         margins64,
-		Moments:         moments64,
-		Accumulate:      accumulate64,
-		MatVec:          matVec64,
-		VecMat:          vecMat64,
-		Extremes:        extremes64,
-		Hadamard:        hadamard64,
-		Wave:            wave64,
-		Sign:            sign64,
-		Weigh:           weigh64,
-		Blend:           blend64,
-		Attract:         attract64,
-		Recurrence:      recurrence64,
-		SubtractSquares: subtractSquares64,
-		Inner:           inner64,
+		Lanes:            8,
+		Step:             24,
+		PackRows:         packRows64,
+		PackColumns:      packColumns64,
+		Dot:              dot64,
+		DotRow:           dotRow64,
+		SquaredDistance:  squaredDistance64,
+		Exp:              exp64,
+		DistanceExp:      distanceExp64,
+		Cos:              cos64,
+		Power:            power64,
+		Offset:           offset64,
+		Copy:             copy64,
+		Transpose:        transpose64,
+		Uniform:          uniform64,
+		Normal:           normal64,
+		Sum:              sum64,
+		ExpSum:           expSum64,
+		Margins:          margins64,
+		Moments:          moments64,
+		Accumulate:       accumulate64,
+		MatVec:           matVec64,
+		VecMat:           vecMat64,
+		Extremes:         extremes64,
+		AbsoluteDistance: absoluteDistance64,
+		Matern:           matern64,
+		Arcsine:          arcsine64,
+		ReluLayer:        reluLayer64,
+		Exponential:      exponential64,
+		Bilinear:         bilinear64,
+		Hadamard:         hadamard64,
+		Wave:             wave64,
+		Sign:             sign64,
+		Weigh:            weigh64,
+		Blend:            blend64,
+		Attract:          attract64,
+		Recurrence:       recurrence64,
+		SubtractSquares:  subtractSquares64,
+		Inner:            inner64,
 	},
 }
 
@@ -217,6 +229,42 @@ func extremes32(src dense.Matrix[float32]) (least, greatest float32)
 
 //go:noescape
 func extremes64(src dense.Matrix[float64]) (least, greatest float64)
+
+//go:noescape
+func absoluteDistance32(tile dense.Matrix[float32], a, b []float32, depth int, scale float32, rowBias, colBias []float32)
+
+//go:noescape
+func absoluteDistance64(tile dense.Matrix[float64], a, b []float64, depth int, scale float64, rowBias, colBias []float64)
+
+//go:noescape
+func matern32(dst, src dense.Matrix[float32], scale, linear, quadratic, floor, shift float32)
+
+//go:noescape
+func matern64(dst, src dense.Matrix[float64], scale, linear, quadratic, floor, shift float64)
+
+//go:noescape
+func arcsine32(dst, near, far dense.Matrix[float32], shift float32)
+
+//go:noescape
+func arcsine64(dst, near, far dense.Matrix[float64], shift float64)
+
+//go:noescape
+func reluLayer32(tangent, near, far dense.Matrix[float32])
+
+//go:noescape
+func reluLayer64(tangent, near, far dense.Matrix[float64])
+
+//go:noescape
+func exponential32(dst, src dense.Matrix[float32], scale, amplitude, floor, shift float32)
+
+//go:noescape
+func exponential64(dst, src dense.Matrix[float64], scale, amplitude, floor, shift float64)
+
+//go:noescape
+func bilinear32(dst, k, l dense.Matrix[float32], ofBoth, ofK, ofL, shift float32)
+
+//go:noescape
+func bilinear64(dst, k, l dense.Matrix[float64], ofBoth, ofK, ofL, shift float64)
 
 //go:noescape
 func hadamard32(dst, src, signs dense.Matrix[float32])

@@ -16,14 +16,15 @@ var lanewiseCodes = map[vec.Op]struct {
 	mnemonic string
 	code     uint32
 }{
-	vec.OpAdd:   {"FADD", 0x4e20d400},
-	vec.OpSub:   {"FSUB", 0x4ea0d400},
-	vec.OpMul:   {"FMUL", 0x6e20dc00},
-	vec.OpDiv:   {"FDIV", 0x6e20fc00},
-	vec.OpSqrt:  {"FSQRT", 0x6ea1f800},
-	vec.OpMin:   {"FMIN", 0x4ea0f400},
-	vec.OpMax:   {"FMAX", 0x4e20f400},
-	vec.OpRound: {"FRINTN", 0x4e218800},
+	vec.OpAdd:      {"FADD", 0x4e20d400},
+	vec.OpSub:      {"FSUB", 0x4ea0d400},
+	vec.OpDistance: {"FABD", 0x6ea0d400},
+	vec.OpMul:      {"FMUL", 0x6e20dc00},
+	vec.OpDiv:      {"FDIV", 0x6e20fc00},
+	vec.OpSqrt:     {"FSQRT", 0x6ea1f800},
+	vec.OpMin:      {"FMIN", 0x4ea0f400},
+	vec.OpMax:      {"FMAX", 0x4e20f400},
+	vec.OpRound:    {"FRINTN", 0x4e218800},
 }
 
 const (

@@ -88,7 +88,7 @@ func (e *emitter) spell(inst *vec.Inst) {
 
 	case vec.OpZero:
 		e.line("VMOVI $0, %s.B16", dst)
-	case vec.OpAdd, vec.OpSub, vec.OpMul, vec.OpDiv, vec.OpSqrt, vec.OpMin, vec.OpMax, vec.OpRound:
+	case vec.OpAdd, vec.OpSub, vec.OpDistance, vec.OpMul, vec.OpDiv, vec.OpSqrt, vec.OpMin, vec.OpMax, vec.OpRound:
 		e.lanewise(inst)
 	case vec.OpMulAdd:
 		if e.inPlace(inst); inst.Args[2].Vector != nil {

@@ -12,6 +12,7 @@ type microKernel struct {
 	widths   []int // in vectors: the main one, then those for the right edge
 	aLanes   int   // rows in a panel of a
 	subtract bool
+	absolute bool // sums the differences' magnitudes rather than their squares
 }
 
 func blocked(b vec.Builder, subtract bool) microKernel {
@@ -29,6 +30,12 @@ func blocked(b vec.Builder, subtract bool) microKernel {
 
 func dot(b vec.Builder)             { blocked(b, false).write(b) }
 func squaredDistance(b vec.Builder) { blocked(b, true).write(b) }
+
+func absoluteDistance(b vec.Builder) {
+	k := blocked(b, true)
+	k.absolute = true
+	k.write(b)
+}
 
 // Four chains of sums consume b as fast as the second-level cache delivers it.
 func dotRow(b vec.Builder) { microKernel{rows: 1, widths: []int{4, 1}, aLanes: 1}.write(b) }
@@ -122,8 +129,8 @@ func (k microKernel) sum(b vec.Builder, left, right []vec.Int, depth, ahead vec.
 func (k microKernel) step(b vec.Builder, sums []vec.Vec, left, right []vec.Addr) {
 	// A difference needs a register, which AVX2 and NEON find by rereading a vector of b.
 	spare := b.Target.VectorRegisters - k.rows*len(right) - 2
-	if b.Target.LoadStore {
-		spare-- // for the whole vector of a
+	if b.Target.LoadStore || k.absolute {
+		spare-- // for the whole vector of a, or the mask that clears a sign
 	}
 	y := make([]func() vec.Vec, len(right))
 	for j, addr := range right {
@@ -143,10 +150,13 @@ func (k microKernel) step(b vec.Builder, sums []vec.Vec, left, right []vec.Addr)
 						x = b.Spread(x)
 					}
 				}
-				if sum := row[j : j+1]; k.subtract {
-					difference := signlessDifference(b, x, y[j]())
+				switch sum := row[j : j+1]; {
+				case k.absolute:
+					b.Set(sum, b.Add(sum, b.Distance(eitherOrder(b, x, y[j]()))))
+				case k.subtract:
+					difference := b.Sub(eitherOrder(b, x, y[j]()))
 					b.Set(sum, b.MulAdd(difference, difference, sum))
-				} else {
+				default:
 					b.Set(sum, b.MulAdd(y[j](), x, sum))
 				}
 			}
@@ -161,12 +171,12 @@ func (k microKernel) embeds(b vec.Builder, row int) bool {
 	return b.Target.Masks && (k.subtract || row%3 != 0)
 }
 
-// signlessDifference returns ±(x − y), ending in the operand that may stay in memory.
-func signlessDifference(b vec.Builder, x, y vec.Vec) vec.Vec {
+// eitherOrder returns x and y, ending in the one that may stay in memory.
+func eitherOrder(b vec.Builder, x, y vec.Vec) (first, last vec.Vec) {
 	if b.Target.Masks {
-		return b.Sub(y, x)
+		return y, x
 	}
-	return b.Sub(x, y)
+	return x, y
 }
 
 func at(pointers []vec.Int, offset int) []vec.Addr {

@@ -21,12 +21,18 @@ func oddSeries(x *big.Float, ratio func(k float64) *big.Float) *big.Float {
 	return sum
 }
 
+// arctan halves the angle twice, to shorten the series. It is for |x| ≤ 1.
+func arctan(x *big.Float) *big.Float {
+	for range 2 {
+		secant := new(big.Float).Sqrt(minus(times(x, x), number(-1)))
+		x = over(x, minus(secant, number(-1)))
+	}
+	return times(number(4), oddSeries(x, func(float64) *big.Float { return minus(number(0), times(x, x)) }))
+}
+
 // erf is for |y| ≤ 4.
 func erf(y *big.Float) *big.Float {
-	arctanOfInverse := func(n float64) *big.Float {
-		return oddSeries(over(number(1), number(n)), func(float64) *big.Float { return over(number(-1), number(n*n)) })
-	}
-	quarterPi := minus(times(number(4), arctanOfInverse(5)), arctanOfInverse(239)) // Machin's formula
+	quarterPi := arctan(number(1))
 	return over(oddSeries(y, func(k float64) *big.Float { return over(times(y, y), number(-k)) }), quarterPi.Sqrt(quarterPi))
 }
 

@@ -48,6 +48,14 @@ func (b Builder) Add(x, y Vec) Vec { return b.apply(Inst{Op: OpAdd}, x, y) }
 // Sub returns x − y.
 func (b Builder) Sub(x, y Vec) Vec { return b.apply(Inst{Op: OpSub}, x, y) }
 
+// Distance returns |x − y|.
+func (b Builder) Distance(x, y Vec) Vec {
+	if b.Target.LoadStore {
+		return b.apply(Inst{Op: OpDistance}, x, y)
+	}
+	return b.Abs(b.Sub(x, y))
+}
+
 // Mul returns x·y.
 func (b Builder) Mul(x, y Vec) Vec { return b.apply(Inst{Op: OpMul}, x, y) }
 

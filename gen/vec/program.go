@@ -73,6 +73,7 @@ const (
 	OpZero
 	OpAdd
 	OpSub
+	OpDistance // |a − b|, on a LoadStore target
 	OpMul
 	OpDiv
 	OpSqrt

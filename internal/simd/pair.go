@@ -1,6 +1,7 @@
 package simd
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -16,6 +17,10 @@ func dot[T dense.Float](tile dense.Matrix[T], a, b []T, depth int, scale T, rowB
 
 func squaredDistance[T dense.Float](tile dense.Matrix[T], a, b []T, depth int, scale T, rowBias, colBias []T) {
 	pair(distancePanel[T], &tile, a, b, depth, scale, rowBias, colBias)
+}
+
+func absoluteDistance[T dense.Float](tile dense.Matrix[T], a, b []T, depth int, scale T, rowBias, colBias []T) {
+	pair(absolutePanel[T], &tile, a, b, depth, scale, rowBias, colBias)
 }
 
 func dotRow[T dense.Float](tile dense.Matrix[T], a, b []T, depth int, scale T, rowBias, colBias []T) {
@@ -77,5 +82,16 @@ func distancePanel[T dense.Float](a, b [][lanes]T, i int) (s0, s1, s2, s3 T) {
 	}
 	return s0, s1, s2, s3
 }
+
+func absolutePanel[T dense.Float](a, b [][lanes]T, i int) (s0, s1, s2, s3 T) {
+	b, i = b[:len(a)], i&(lanes-1)
+	for k := range a {
+		x, y := a[k][i], &b[k]
+		s0, s1, s2, s3 = s0+magnitude(y[0]-x), s1+magnitude(y[1]-x), s2+magnitude(y[2]-x), s3+magnitude(y[3]-x)
+	}
+	return s0, s1, s2, s3
+}
+
+func magnitude[T dense.Float](x T) T { return T(math.Abs(float64(x))) }
 
 func square[T dense.Float](x T) T { return x * x }
