@@ -10,8 +10,10 @@ import (
 // With linear kernels and centered columns, ⟨XXᵀ, YYᵀ⟩ = ‖XᵀY‖², which takes
 // O(nd²) where tiles take O(n²d).
 
+// tileOverhead is the cost of the sums over a pair of entries, in multiply-adds.
+const tileOverhead = 12
+
 func featureSpaceIsCheaper(n, dx, dy int, r Request) bool {
-	const tileOverhead = 12 // the sums over a pair of entries, in multiply-adds
 	x, y := float64(dx), float64(dy)
 	cost := x * y
 	if r.Normalized || r.Debiased && r.careful {

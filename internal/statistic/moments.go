@@ -75,7 +75,7 @@ func (job *momentsJob[T]) Do(t engine.Task) {
 	for at := range block.Tiles {
 		for s := range scratch {
 			job.sources[s].fillLessOffsets(scratch[s].For(at), at, t.Arena)
-			job.takeDiagonal(job.sides[s].diagonal, scratch[s].For(at), at)
+			takeDiagonal(job.sides[s].diagonal, scratch[s].For(at), at, job.grid.Upper)
 		}
 		// A strip at a time keeps the column sums in T short.
 		for i := 0; i < at.Rows; i += engine.Unit {
@@ -95,12 +95,12 @@ func (job *momentsJob[T]) Do(t engine.Task) {
 }
 
 // takeDiagonal moves the diagonal out of a tile, and drops what mirrors entries above it.
-func (job *momentsJob[T]) takeDiagonal(diagonal []float64, tile dense.Matrix[T], at engine.Rect) {
+func takeDiagonal[T dense.Float](diagonal []float64, tile dense.Matrix[T], at engine.Rect, upper bool) {
 	for i, last := at.Diagonal(); i < last; i++ {
 		entry := &tile.Row(i - at.I)[i-at.J]
 		diagonal[i], *entry = float64(*entry), *entry*0 // NaN stays, to be noticed
 	}
-	if job.grid.Upper && at.I == at.J {
+	if upper && at.I == at.J {
 		engine.ClearLower(tile)
 	}
 }
@@ -128,26 +128,33 @@ func (m *moments) finish(symmetric bool) {
 		}
 	}
 	for s := range m.sides {
-		side := &m.sides[s]
-		if !m.debiased {
-			if add(side.rows, side.diagonal); !symmetric {
-				add(side.cols, side.diagonal)
-			}
-		}
-		side.total = sum(side.rows)
+		m.sides[s].finish(symmetric, m.debiased)
 	}
+}
+
+func (m *margins) finish(symmetric, debiased bool) {
+	if !debiased {
+		if add(m.rows, m.diagonal); !symmetric {
+			add(m.cols, m.diagonal)
+		}
+	}
+	m.total = sum(m.rows)
 }
 
 // centered returns the inner product of a pair of sides after centering both.
 func (m *moments) centered(p int) float64 {
-	k, l := m.sides[pairs[p][0]], m.sides[pairs[p][1]]
-	n, raw := float64(len(k.rows)), m.products[p].value()
+	return centeredProduct(m.products[p].value(), m.sides[pairs[p][0]], m.sides[pairs[p][1]], m.debiased)
+}
+
+// centeredProduct turns the inner product of two matrices into that of their centered forms.
+func centeredProduct(raw float64, k, l margins, debiased bool) float64 {
+	n := float64(len(k.rows))
 	along := dot(k.rows, l.rows)
 	across := along
 	if &k.rows[0] != &k.cols[0] {
 		along, across = (along+dot(k.cols, l.cols))/2, (dot(k.rows, l.cols)+dot(k.cols, l.rows))/2
 	}
-	if !m.debiased {
+	if !debiased {
 		return raw - 2*along/n + k.total*l.total/(n*n)
 	}
 	// The last term is there because U-centering is a projection only of symmetric matrices.
