@@ -1,7 +1,7 @@
 package features
 
 import (
-	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -43,7 +43,8 @@ func NewNystrom[T dense.Float](c engine.Call, a *engine.Arena, spec kernel.Spec,
 		b.weights.Cols = 1 // a landmark is kept for its width
 	}
 	n := &Nystrom[T]{landmarks: usedLandmarks(a, b, landmarks), count: landmarks.Rows}
-	return n, n.prepare(c, a, b, spec, b.chosen != nil && roundings*b.amplification(gram) <= mostSingleRoundings)
+	narrow := b.chosen != nil && roundings*b.amplification <= mostSingleRoundings && fitsSingle(gram, b.chosen)
+	return n, n.prepare(c, a, b, spec, narrow)
 }
 
 // The contract for float32 is 84 epsilons, and the worst of many features is
@@ -61,22 +62,9 @@ func roundingsPerEntry(a *engine.Arena, spec kernel.Spec, z dense.Matrix[float64
 	return 1 - floats.Min(prepared.RowBias[:z.Rows])
 }
 
-// amplification returns the most that a feature magnifies independent errors in
-// the kernel values, each relative to its scale. It is infinite where that scale
-// is near the ends of float32's range.
-func (b basis) amplification(gram dense.Matrix[float64]) float64 {
-	var most float64
-	for i, landmark := range b.chosen {
-		if scale := gram.Row(landmark)[landmark]; scale < 0x1p-60 || scale > 0x1p60 {
-			return math.Inf(1)
-		}
-		var sum float64
-		for j, weight := range b.weights.Row(i)[:i+1] {
-			sum += weight * gram.Row(b.chosen[j])[b.chosen[j]] * weight
-		}
-		most = max(most, sum)
-	}
-	return math.Sqrt(most)
+// fitsSingle reports whether the scale of the kernel values is far from the ends of float32's range.
+func fitsSingle(gram dense.Matrix[float64], chosen []int) bool {
+	return !slices.ContainsFunc(chosen, func(i int) bool { return gram.Row(i)[i] < 0x1p-60 || gram.Row(i)[i] > 0x1p60 })
 }
 
 // usedLandmarks returns, in a, those that the columns of the weights stand for.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -21,6 +22,9 @@ type basis struct {
 	negative int
 	// chosen, if not nil, has the landmark of each column of a triangular W.
 	chosen []int
+	// amplification, for a triangular W, is the most that a feature magnifies
+	// independent errors in the kernel values, each relative to its scale.
+	amplification float64
 }
 
 // Pivots of up to this many roundings of the entries are taken for noise.
@@ -29,15 +33,45 @@ const noisePivot = 16
 // triangularBasis is for a positive semi-definite kernel. The landmarks that add
 // nothing to the rank then add nothing for any row, and can be left out.
 func triangularBasis(c engine.Call, gram dense.Matrix[float64], rounding float64) (basis, error) {
-	factor, err := solve.PivotedCholesky(c.Part(0, 0.5), gram, noisePivot*rounding)
+	// The landmarks' own order is faster, and has no ties for rounding to break. It
+	// serves if no order has a pivot that is noise: none is below 1/(m·amplification²).
+	mark, cutoff := c.Arena.Mark(), noisePivot*rounding
+	u, err := solve.Cholesky(c.Part(0, 0.1), gram)
+	if err == nil {
+		order := make([]int, gram.Rows)
+		for i := range order {
+			order[i] = i
+		}
+		b, err := invert(c.Part(0.1, 0.4), u, gram, order)
+		if err != nil || float64(gram.Rows)*b.amplification*b.amplification*cutoff < 1 {
+			return b, err
+		}
+	} else if _, singular := errors.AsType[solve.IndefiniteError](err); !singular {
+		return basis{}, err
+	}
+	c.Arena.Rewind(mark)
+	factor, err := solve.PivotedCholesky(c.Part(0.4, 0.7), gram, cutoff)
 	rank := factor.U.Rows
 	if err != nil || rank == 0 {
 		return basis{}, err
 	}
-	u := solve.TriangleOf(c.Arena, factor.U.View(0, 0, rank, rank))
-	weights := dense.Of(rank, rank, factor.U.Data)
-	setIdentity(weights)
-	return basis{weights: weights, chosen: factor.Order[:rank]}, u.Forward(c.Part(0.5, 1), weights, weights)
+	return invert(c.Part(0.7, 1), solve.TriangleOf(c.Arena, factor.U.View(0, 0, rank, rank)), gram, factor.Order[:rank])
+}
+
+// invert returns the basis U⁻ᵀ, for the factor U of the chosen rows and columns of gram.
+func invert(c engine.Call, u solve.Triangle[float64], gram dense.Matrix[float64], chosen []int) (basis, error) {
+	b := basis{weights: engine.TakeMatrix[float64](c.Arena, len(chosen), len(chosen)), chosen: chosen}
+	setIdentity(b.weights)
+	if err := u.Forward(c, b.weights, b.weights); err != nil {
+		return basis{}, err
+	}
+	scales, scaled := engine.Take[float64](c.Arena, len(chosen)), engine.Take[float64](c.Arena, len(chosen))
+	for i, landmark := range chosen {
+		scales[i] = gram.Row(landmark)[landmark]
+		row := b.weights.Row(i)[:i+1]
+		b.amplification = max(b.amplification, math.Sqrt(floats.Dot(row, floats.MulTo(scaled[:i+1], row, scales[:i+1]))))
+	}
+	return b, nil
 }
 
 // generalBasis is for any symmetric matrix.

@@ -24,7 +24,7 @@ func (n *Nystrom[T]) File() *archive.File {
 func (p *projection[W]) save(f *archive.File, count int) {
 	weights := dense.Of(p.values, count, make([]W, p.values*count))
 	for s, strip := range p.strips {
-		strip.UnpackColumns(weights.View(0, s*stripWidth, strip.Depth, strip.Rows))
+		strip.UnpackColumns(weights.View(0, s*stripWidth(p.values), strip.Depth, strip.Rows))
 	}
 	archive.PutMatrix(f, "weights", weights)
 	f.PutText("precision", dense.Pick[W]("float32", "float64"))

@@ -7,8 +7,16 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
-// stripWidth is the number of features in a strip, and of columns in a chunk.
-const stripWidth = 2 * engine.Unit
+// stripWidth returns the number of features in a strip, and of columns in a chunk.
+// Narrow strips have fewer of a triangle's zeros, and wide ones longer sums.
+func stripWidth(values int) int {
+	if values <= 8*engine.Unit {
+		return engine.Unit
+	}
+	return 2 * engine.Unit
+}
+
+const tileHeight = 2 * engine.Unit
 
 // projection takes rows to their kernel values and those to features, in W.
 type projection[W dense.Float] struct {
@@ -25,11 +33,11 @@ func newProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis) proje
 	weights, how := as[W](c.Arena, b.weights), chunked[W](c.Arena, p.values)
 	var strips []dense.Matrix[W]
 	const spareColumns = 3 // for a strip's norms and alignment
-	var entries int
-	for top := 0; top < p.rank; top += stripWidth {
-		strip := weights.View(top, 0, min(stripWidth, p.rank-top), p.values)
-		strip.Cols = usedWidth(b.weights.View(top, 0, strip.Rows, p.values))
-		strips, entries = append(strips, strip), entries+stripWidth*(strip.Cols+spareColumns)
+	width, entries := how.Chunk, 0
+	for top := 0; top < p.rank; top += width {
+		strip := weights.View(top, 0, min(width, p.rank-top), p.values)
+		strip.Cols = usedWidth(strip, width)
+		strips, entries = append(strips, strip), entries+width*(strip.Cols+spareColumns)
 	}
 	// An arena that grew strip by strip would keep every outgrown block alive.
 	mark := a.Mark()
@@ -42,19 +50,19 @@ func newProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis) proje
 }
 
 // usedWidth returns how many whole chunks of columns have all that is not 0 in a strip.
-func usedWidth(strip dense.Matrix[float64]) int {
-	for left := (strip.Cols - 1) / stripWidth * stripWidth; left > 0; left -= stripWidth {
-		chunk := strip.View(0, left, strip.Rows, min(stripWidth, strip.Cols-left))
+func usedWidth[W dense.Float](strip dense.Matrix[W], width int) int {
+	for left := (strip.Cols - 1) / width * width; left > 0; left -= width {
+		chunk := strip.View(0, left, strip.Rows, min(width, strip.Cols-left))
 		if largest, _ := engine.Largest(chunk); largest != 0 {
 			return left + chunk.Cols
 		}
 	}
-	return min(stripWidth, strip.Cols)
+	return min(width, strip.Cols)
 }
 
 func chunked[W dense.Float](a *engine.Arena, depth int) engine.Packing[W] {
 	how := engine.Plain[W](a, depth)
-	how.Chunk = stripWidth
+	how.Chunk = stripWidth(depth)
 	return how
 }
 
@@ -72,10 +80,10 @@ func as[W, T dense.Float](a *engine.Arena, m dense.Matrix[T]) dense.Matrix[W] {
 // project writes the features of each row of x to dst, and zeros to any further columns.
 func project[D, T, W dense.Float](c engine.Call, p *projection[W], dst dense.Matrix[D], x dense.Matrix[T]) error {
 	// Every band reads all landmarks and weights, so bands are tall if that leaves a few to share.
-	const fewBands, leastHeight = 4, 16
+	const fewBands, leastHeight = 4, 8
 	job := projectionJob[D, T, W]{p: *p, dst: dst, x: x, failed: engine.Zeros[float64](c.Arena, 1)}
-	job.height = min(engine.RoundUp((x.Rows+fewBands-1)/fewBands, leastHeight), stripWidth)
-	if x.Cols > engine.Chunk/2 && x.Rows > 4*fewBands*stripWidth {
+	job.height = min(engine.RoundUp((x.Rows+fewBands-1)/fewBands, leastHeight), tileHeight)
+	if x.Cols > engine.Chunk/2 && x.Rows > 4*fewBands*tileHeight {
 		job.height *= 2
 	}
 	entryCycles := float64(x.Cols+p.values/2+20) / 2 / float64(simd.For[W]().Lanes)
@@ -121,8 +129,8 @@ func (job projectionJob[D, T, W]) band(t engine.Task, dst dense.Matrix[D], x den
 			return err
 		}
 	}
-	for top := 0; top < x.Rows; top += stripWidth {
-		height := min(stripWidth, x.Rows-top)
+	for top := 0; top < x.Rows; top += tileHeight {
+		height := min(tileHeight, x.Rows-top)
 		if err := job.weigh(t, dst.View(top, 0, height, p.rank), values.View(top, 0, height, p.values)); err != nil {
 			return err
 		}
@@ -133,13 +141,23 @@ func (job projectionJob[D, T, W]) band(t engine.Task, dst dense.Matrix[D], x den
 // weigh multiplies one tile's height of kernel values by the weights.
 func (job projectionJob[D, T, W]) weigh(t engine.Task, dst dense.Matrix[D], values dense.Matrix[W]) error {
 	defer t.Arena.Rewind(t.Arena.Mark())
-	zeros, room := engine.Bias[W](t.Arena, stripWidth, 0), engine.TakeMatrix[W](t.Arena, stripWidth, stripWidth)
-	product := engine.Product[W]{A: engine.PackHere(t, values, chunked[W](t.Arena, values.Cols)), Scale: 1, RowBias: zeros, ColBias: zeros}
+	width := stripWidth(values.Cols)
+	zeros, room := engine.Bias[W](t.Arena, max(tileHeight, width), 0), engine.TakeMatrix[W](t.Arena, tileHeight, width)
+	product := engine.Product[W]{Scale: 1, RowBias: zeros, ColBias: zeros}
+	if values.Rows >= fewRows {
+		product.A = engine.PackHere(t, values, chunked[W](t.Arena, values.Cols))
+	}
 	for s, strip := range job.p.strips {
 		at := engine.Rect{Rows: dst.Rows, Cols: strip.Rows}
-		tile, out := engine.In(room, at), dst.View(0, s*stripWidth, at.Rows, at.Cols)
+		tile, out := engine.In(room, at), dst.View(0, s*width, at.Rows, at.Cols)
 		product.B = strip
-		product.Fill(tile, at, t.Arena)
+		if values.Rows >= fewRows {
+			product.Fill(tile, at, t.Arena)
+		} else {
+			for i := range at.Rows {
+				product.FillRow(tile.View(i, 0, 1, at.Cols), values.Row(i), engine.Rect{Rows: 1, Cols: at.Cols}, t.Arena)
+			}
+		}
 		if same, ok := any(out).(dense.Matrix[W]); ok {
 			engine.Copy(same, tile)
 		} else {

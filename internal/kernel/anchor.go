@@ -20,8 +20,8 @@ type Anchored[T dense.Float] struct {
 }
 
 // A later row may lie further out than all fixed ones, but then its values shrink
-// faster than their errors grow. At worst it counts as this much more reach.
-const strayReach = 0.5
+// faster than their errors grow. At worst it counts as 1/(4 ln 2) more reach.
+const strayReach = 0.25 / math.Ln2
 
 // Anchor prepares the finite rows y in a. Both must outlive the result.
 func Anchor[T dense.Float](c engine.Call, a *engine.Arena, spec Spec, y dense.Matrix[T]) (Anchored[T], error) {
