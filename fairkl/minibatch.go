@@ -23,7 +23,7 @@ type MinibatchCKA[F Float] struct {
 type minibatches struct {
 	sum  statistic.Comparison
 	rows int
-	cols []int // of xs, and then of ys
+	cols []float64 // of xs and then of ys, in the type that files hold
 }
 
 // NewMinibatchCKA returns an empty accumulator for xs under kx and ys under ky.
@@ -41,14 +41,14 @@ func (m *MinibatchCKA[F]) Add(xs, ys []Matrix[F], opts ...Option) error {
 	}
 	batch := minibatches{sum: sum, rows: xs[0].Rows}
 	for _, layer := range slices.Concat(xs, ys) {
-		batch.cols = append(batch.cols, layer.Cols)
+		batch.cols = append(batch.cols, float64(layer.Cols))
 	}
 	return m.state.update(batch.plus)
 }
 
 // Merge adds the batches of other, which has the same kernels, and leaves other as it is.
 func (m *MinibatchCKA[F]) Merge(other *MinibatchCKA[F]) error {
-	if other == nil || other.kx != m.kx || other.ky != m.ky {
+	if other == nil || other.kx.String() != m.kx.String() || other.ky.String() != m.ky.String() {
 		return fail(ErrParameter, "other must be an accumulator with the same kernels, %v and %v", m.kx, m.ky)
 	}
 	return m.state.update(other.state.load().plus)
@@ -60,7 +60,7 @@ func (b minibatches) plus(earlier minibatches) (minibatches, error) {
 	}
 	split, before := b.sum.Products.Rows, earlier.sum.Products.Rows
 	if earlier.rows > 0 && (split != before || !slices.Equal(b.cols, earlier.cols)) {
-		return earlier, fail(ErrShape, "the layers have %v and %v columns, but earlier ones had %v and %v",
+		return earlier, fail(ErrShape, "the layers have %.0f and %.0f columns, but earlier ones had %.0f and %.0f",
 			b.cols[:split], b.cols[split:], earlier.cols[:before], earlier.cols[before:])
 	}
 	return minibatches{earlier.sum.Plus(b.sum), earlier.rows + b.rows, b.cols}, nil

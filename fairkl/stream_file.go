@@ -1,0 +1,94 @@
+package fairkl
+
+import (
+	"cmp"
+	"io"
+
+	"github.com/fairkl/fairkl-go/internal/archive"
+	"github.com/fairkl/fairkl-go/internal/memory"
+	"github.com/fairkl/fairkl-go/internal/statistic"
+)
+
+// What the files of accumulators say that they hold.
+const (
+	biasedStreamKind, debiasedStreamKind = "linear stream", "debiased linear stream"
+	minibatchKind                        = "minibatch CKA"
+	accumulatorVersion                   = 1
+)
+
+// Save writes the stream as a .npz file, to be continued or merged elsewhere.
+// The file has the rows that the stream holds, as well as its sums.
+func (s *LinearStream[F]) Save(w io.Writer) error {
+	kind := biasedStreamKind
+	if s.debiased {
+		kind = debiasedStreamKind
+	}
+	file := archive.New(kind, accumulatorVersion)
+	s.state.load().Put(file)
+	return file.Write(w)
+}
+
+// LoadLinearStream reads what [LinearStream.Save] wrote. A file that is damaged,
+// newer or above the [MemoryLimit] gives [ErrFile].
+func LoadLinearStream[F Float](r io.Reader, opts ...Option) (*LinearStream[F], error) {
+	file, err := readAccumulator(r, opts, biasedStreamKind, debiasedStreamKind)
+	if err != nil {
+		return nil, err
+	}
+	s := &LinearStream[F]{debiased: file.Kind() == debiasedStreamKind}
+	state := statistic.LoadStream[F](file, s.request())
+	if err := file.Err(); err != nil {
+		return nil, err
+	}
+	s.state.latest.Store(&state)
+	return s, nil
+}
+
+// Save writes the accumulator as a .npz file, to be continued or merged elsewhere.
+func (m *MinibatchCKA[F]) Save(w io.Writer) error {
+	file, now := archive.New(minibatchKind, accumulatorVersion), m.state.load()
+	for name, k := range map[string]Kernel{"kx": m.kx, "ky": m.ky} {
+		text, err := k.MarshalText()
+		if err != nil {
+			return err
+		}
+		file.PutText(name, string(text))
+	}
+	if file.PutInteger("rows", int64(now.rows)); now.rows > 0 {
+		now.sum.Put(file)
+		archive.PutVector(file, "columns", now.cols)
+	}
+	return file.Write(w)
+}
+
+// LoadMinibatchCKA reads what [MinibatchCKA.Save] wrote, as [LoadLinearStream] does.
+func LoadMinibatchCKA[F Float](r io.Reader, opts ...Option) (*MinibatchCKA[F], error) {
+	file, err := readAccumulator(r, opts, minibatchKind)
+	if err != nil {
+		return nil, err
+	}
+	m, state := new(MinibatchCKA[F]), minibatches{rows: int(file.Integer("rows"))}
+	if err := cmp.Or(m.kx.UnmarshalText([]byte(file.Text("kx"))), m.ky.UnmarshalText([]byte(file.Text("ky")))); err != nil {
+		file.Failf("its kernels cannot be read: %v", err)
+	}
+	if state.rows < 0 {
+		file.Failf("it claims %d rows", state.rows)
+	} else if state.rows > 0 {
+		state.sum = statistic.LoadComparison(file)
+		state.cols = archive.Vector[float64](file, "columns", len(state.sum.Norms))
+	}
+	if err := file.Err(); err != nil {
+		return nil, err
+	}
+	m.state.latest.Store(&state)
+	return m, nil
+}
+
+func readAccumulator(r io.Reader, opts []Option, kinds ...string) (_ *archive.File, err error) {
+	c, err := begin[float64](opts, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer c.end(&err)
+	return archive.Read(r, cmp.Or(c.memoryLimit, int64(memory.Limit())), accumulatorVersion, kinds...)
+}
