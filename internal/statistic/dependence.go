@@ -96,7 +96,7 @@ func align[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (align
 			return a, err
 		}
 	} else if !r.careful {
-		if a, err := alignFactors(c, samples, r); err != lowrank.ErrTooCostly {
+		if a, err := alignFactors(c, samples, r, alignmentCycles(samples, r)); err != lowrank.ErrTooCostly {
 			return a, err
 		}
 	}

@@ -50,15 +50,21 @@ func factorBoth[T dense.Float](c engine.Call, samples [2]Sample[T], d lowrank.De
 	return factors, err
 }
 
-// alignFactors is align for two matrices of low rank.
-func alignFactors[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (a alignment, err error) {
+// alignmentCycles returns the cost of a request by tiles.
+func alignmentCycles[T dense.Float](samples [2]Sample[T], r Request) float64 {
+	n, depths := samples[0].Data.Rows, [2]int{samples[0].Data.Cols, samples[1].Data.Cols}
+	cycles := tileCycles[T](n, depths[0]) + tileCycles[T](n, depths[1])
+	if r.permutations > 0 {
+		cycles += planTiles[T](n, depths, r.permutations).cycles
+	}
+	return cycles
+}
+
+// alignFactors is align for two matrices of low rank, if that takes less than the given cycles.
+func alignFactors[T dense.Float](c engine.Call, samples [2]Sample[T], r Request, cycles float64) (a alignment, err error) {
 	// Each side's error counts once, relative to its norm.
 	n, tolerance := samples[0].Data.Rows, contract[T]()/3
-	depths := [2]int{samples[0].Data.Cols, samples[1].Data.Cols}
-	demand := lowrank.Demand{Tolerance: tolerance / 2, Cycles: tileCycles[T](n, depths[0]) + tileCycles[T](n, depths[1])}
-	if r.permutations > 0 {
-		demand.Cycles += planTiles[T](n, depths, r.permutations).cycles
-	}
+	demand := lowrank.Demand{Tolerance: tolerance / 2, Cycles: cycles}
 	err = withFactors(c, demand, func(d lowrank.Demand) error {
 		factors, err := factorBoth(c, samples, d)
 		if err != nil {
@@ -112,10 +118,10 @@ func factoredProduct(m lowrank.Moments, x, y lowrank.Margin, debiased bool) floa
 }
 
 // factoredDiscrepancy is MMD² as the squared distance between the mean features.
-func factoredDiscrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matrix[T], debiased bool) (value float64, err error) {
+func factoredDiscrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matrix[T], debiased bool, cycles float64) (value float64, err error) {
 	// The scale is a tenth of the range, and the three means count four times in all.
 	tolerance := contract[T]() / 40
-	demand := lowrank.Demand{Tolerance: tolerance / 2, EachRow: true, Cycles: tileCycles[T](x.Rows+y.Rows, x.Cols) * 0.7}
+	demand := lowrank.Demand{Tolerance: tolerance / 2, EachRow: true, Cycles: cycles}
 	err = withFactors(c, demand, func(d lowrank.Demand) error {
 		f, err := lowrank.New(c, spec, d, x, y)
 		if err != nil {
