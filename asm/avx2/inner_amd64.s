@@ -49,10 +49,102 @@ loop3:
 	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
 	MOVQ   a_Cols+40(FP), R13
-	CMPQ   R13, $+8
+	CMPQ   R13, $+32
 	JL     done6
 
 loop5:
+	VMOVUPS     (DI), Y12
+	VMOVUPS     (R8), Y13
+	VMOVUPS     (SI), Y14
+	VMOVUPS     (R10), Y15
+	VFMADD231PS Y15, Y12, Y0
+	VFMADD231PS Y15, Y13, Y1
+	VFMADD231PS Y15, Y14, Y2
+	VMOVUPS     (R11), Y15
+	VFMADD231PS Y15, Y12, Y3
+	VFMADD231PS Y15, Y13, Y4
+	VFMADD231PS Y15, Y14, Y5
+	VMOVUPS     (R12), Y15
+	VFMADD231PS Y15, Y12, Y6
+	VFMADD231PS Y15, Y13, Y7
+	VFMADD231PS Y15, Y14, Y8
+	VMOVUPS     (R9), Y15
+	VFMADD231PS Y15, Y12, Y9
+	VFMADD231PS Y15, Y13, Y10
+	VFMADD231PS Y15, Y14, Y11
+	VMOVUPS     32(DI), Y12
+	VMOVUPS     32(R8), Y13
+	VMOVUPS     32(SI), Y14
+	VMOVUPS     32(R10), Y15
+	VFMADD231PS Y15, Y12, Y0
+	VFMADD231PS Y15, Y13, Y1
+	VFMADD231PS Y15, Y14, Y2
+	VMOVUPS     32(R11), Y15
+	VFMADD231PS Y15, Y12, Y3
+	VFMADD231PS Y15, Y13, Y4
+	VFMADD231PS Y15, Y14, Y5
+	VMOVUPS     32(R12), Y15
+	VFMADD231PS Y15, Y12, Y6
+	VFMADD231PS Y15, Y13, Y7
+	VFMADD231PS Y15, Y14, Y8
+	VMOVUPS     32(R9), Y15
+	VFMADD231PS Y15, Y12, Y9
+	VFMADD231PS Y15, Y13, Y10
+	VFMADD231PS Y15, Y14, Y11
+	VMOVUPS     64(DI), Y12
+	VMOVUPS     64(R8), Y13
+	VMOVUPS     64(SI), Y14
+	VMOVUPS     64(R10), Y15
+	VFMADD231PS Y15, Y12, Y0
+	VFMADD231PS Y15, Y13, Y1
+	VFMADD231PS Y15, Y14, Y2
+	VMOVUPS     64(R11), Y15
+	VFMADD231PS Y15, Y12, Y3
+	VFMADD231PS Y15, Y13, Y4
+	VFMADD231PS Y15, Y14, Y5
+	VMOVUPS     64(R12), Y15
+	VFMADD231PS Y15, Y12, Y6
+	VFMADD231PS Y15, Y13, Y7
+	VFMADD231PS Y15, Y14, Y8
+	VMOVUPS     64(R9), Y15
+	VFMADD231PS Y15, Y12, Y9
+	VFMADD231PS Y15, Y13, Y10
+	VFMADD231PS Y15, Y14, Y11
+	VMOVUPS     96(DI), Y12
+	VMOVUPS     96(R8), Y13
+	VMOVUPS     96(SI), Y14
+	VMOVUPS     96(R10), Y15
+	VFMADD231PS Y15, Y12, Y0
+	VFMADD231PS Y15, Y13, Y1
+	VFMADD231PS Y15, Y14, Y2
+	VMOVUPS     96(R11), Y15
+	VFMADD231PS Y15, Y12, Y3
+	VFMADD231PS Y15, Y13, Y4
+	VFMADD231PS Y15, Y14, Y5
+	VMOVUPS     96(R12), Y15
+	VFMADD231PS Y15, Y12, Y6
+	VFMADD231PS Y15, Y13, Y7
+	VFMADD231PS Y15, Y14, Y8
+	VMOVUPS     96(R9), Y15
+	VFMADD231PS Y15, Y12, Y9
+	VFMADD231PS Y15, Y13, Y10
+	VFMADD231PS Y15, Y14, Y11
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $+128, SI
+	ADDQ        $+128, R10
+	ADDQ        $+128, R11
+	ADDQ        $+128, R12
+	ADDQ        $+128, R9
+	ADDQ        $-32, R13
+	CMPQ        R13, $+32
+	JGE         loop5
+
+done6:
+	CMPQ R13, $+8
+	JL   done8
+
+loop7:
 	VMOVUPS     (DI), Y12
 	VMOVUPS     (R8), Y13
 	VMOVUPS     (SI), Y14
@@ -81,9 +173,9 @@ loop5:
 	ADDQ        $+32, R9
 	ADDQ        $-8, R13
 	CMPQ        R13, $+8
-	JGE         loop5
+	JGE         loop7
 
-done6:
+done8:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -229,9 +321,9 @@ done6:
 
 done4:
 	CMPQ BX, $+2
-	JL   done8
+	JL   done10
 
-loop7:
+loop9:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -254,10 +346,68 @@ loop7:
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	MOVQ   a_Cols+40(FP), R11
-	CMPQ   R11, $+8
-	JL     done10
+	CMPQ   R11, $+32
+	JL     done12
 
-loop9:
+loop11:
+	VMOVUPS     (DI), Y6
+	VMOVUPS     (R8), Y7
+	VMOVUPS     (SI), Y8
+	VMOVUPS     (R10), Y9
+	VFMADD231PS Y9, Y6, Y0
+	VFMADD231PS Y9, Y7, Y1
+	VFMADD231PS Y9, Y8, Y2
+	VMOVUPS     (R9), Y9
+	VFMADD231PS Y9, Y6, Y3
+	VFMADD231PS Y9, Y7, Y4
+	VFMADD231PS Y9, Y8, Y5
+	VMOVUPS     32(DI), Y6
+	VMOVUPS     32(R8), Y7
+	VMOVUPS     32(SI), Y8
+	VMOVUPS     32(R10), Y9
+	VFMADD231PS Y9, Y6, Y0
+	VFMADD231PS Y9, Y7, Y1
+	VFMADD231PS Y9, Y8, Y2
+	VMOVUPS     32(R9), Y9
+	VFMADD231PS Y9, Y6, Y3
+	VFMADD231PS Y9, Y7, Y4
+	VFMADD231PS Y9, Y8, Y5
+	VMOVUPS     64(DI), Y6
+	VMOVUPS     64(R8), Y7
+	VMOVUPS     64(SI), Y8
+	VMOVUPS     64(R10), Y9
+	VFMADD231PS Y9, Y6, Y0
+	VFMADD231PS Y9, Y7, Y1
+	VFMADD231PS Y9, Y8, Y2
+	VMOVUPS     64(R9), Y9
+	VFMADD231PS Y9, Y6, Y3
+	VFMADD231PS Y9, Y7, Y4
+	VFMADD231PS Y9, Y8, Y5
+	VMOVUPS     96(DI), Y6
+	VMOVUPS     96(R8), Y7
+	VMOVUPS     96(SI), Y8
+	VMOVUPS     96(R10), Y9
+	VFMADD231PS Y9, Y6, Y0
+	VFMADD231PS Y9, Y7, Y1
+	VFMADD231PS Y9, Y8, Y2
+	VMOVUPS     96(R9), Y9
+	VFMADD231PS Y9, Y6, Y3
+	VFMADD231PS Y9, Y7, Y4
+	VFMADD231PS Y9, Y8, Y5
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $+128, SI
+	ADDQ        $+128, R10
+	ADDQ        $+128, R9
+	ADDQ        $-32, R11
+	CMPQ        R11, $+32
+	JGE         loop11
+
+done12:
+	CMPQ R11, $+8
+	JL   done14
+
+loop13:
 	VMOVUPS     (DI), Y6
 	VMOVUPS     (R8), Y7
 	VMOVUPS     (SI), Y8
@@ -276,9 +426,9 @@ loop9:
 	ADDQ        $+32, R9
 	ADDQ        $-8, R11
 	CMPQ        R11, $+8
-	JGE         loop9
+	JGE         loop13
 
-done10:
+done14:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -360,13 +510,13 @@ done10:
 	ADDQ         $+2, DX
 	ADDQ         $-2, BX
 	CMPQ         BX, $+2
-	JGE          loop7
+	JGE          loop9
 
-done8:
+done10:
 	CMPQ BX, $+1
-	JL   done12
+	JL   done16
 
-loop11:
+loop15:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -385,10 +535,51 @@ loop11:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	MOVQ   a_Cols+40(FP), R9
-	CMPQ   R9, $+8
-	JL     done14
+	CMPQ   R9, $+32
+	JL     done18
 
-loop13:
+loop17:
+	VMOVUPS     (DI), Y3
+	VMOVUPS     (R8), Y4
+	VMOVUPS     (SI), Y5
+	VMOVUPS     (R10), Y6
+	VFMADD231PS Y6, Y3, Y0
+	VFMADD231PS Y6, Y4, Y1
+	VFMADD231PS Y6, Y5, Y2
+	VMOVUPS     32(DI), Y3
+	VMOVUPS     32(R8), Y4
+	VMOVUPS     32(SI), Y5
+	VMOVUPS     32(R10), Y6
+	VFMADD231PS Y6, Y3, Y0
+	VFMADD231PS Y6, Y4, Y1
+	VFMADD231PS Y6, Y5, Y2
+	VMOVUPS     64(DI), Y3
+	VMOVUPS     64(R8), Y4
+	VMOVUPS     64(SI), Y5
+	VMOVUPS     64(R10), Y6
+	VFMADD231PS Y6, Y3, Y0
+	VFMADD231PS Y6, Y4, Y1
+	VFMADD231PS Y6, Y5, Y2
+	VMOVUPS     96(DI), Y3
+	VMOVUPS     96(R8), Y4
+	VMOVUPS     96(SI), Y5
+	VMOVUPS     96(R10), Y6
+	VFMADD231PS Y6, Y3, Y0
+	VFMADD231PS Y6, Y4, Y1
+	VFMADD231PS Y6, Y5, Y2
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $+128, SI
+	ADDQ        $+128, R10
+	ADDQ        $-32, R9
+	CMPQ        R9, $+32
+	JGE         loop17
+
+done18:
+	CMPQ R9, $+8
+	JL   done20
+
+loop19:
 	VMOVUPS     (DI), Y3
 	VMOVUPS     (R8), Y4
 	VMOVUPS     (SI), Y5
@@ -402,9 +593,9 @@ loop13:
 	ADDQ        $+32, R10
 	ADDQ        $-8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop19
 
-done14:
+done20:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -456,9 +647,9 @@ done14:
 	ADDQ         $+1, DX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
-	JGE          loop11
+	JGE          loop15
 
-done12:
+done16:
 	ADDQ $+3, AX
 	ADDQ $-3, CX
 	CMPQ CX, $+3
@@ -466,15 +657,15 @@ done12:
 
 done2:
 	CMPQ CX, $+2
-	JL   done16
+	JL   done22
 
-loop15:
+loop21:
 	MOVQ $+0, DX
 	MOVQ b_Rows+80(FP), BX
 	CMPQ BX, $+4
-	JL   done18
+	JL   done24
 
-loop17:
+loop23:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -500,10 +691,81 @@ loop17:
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
 	MOVQ   a_Cols+40(FP), R12
-	CMPQ   R12, $+8
-	JL     done20
+	CMPQ   R12, $+32
+	JL     done26
 
-loop19:
+loop25:
+	VMOVUPS     (DI), Y8
+	VMOVUPS     (SI), Y9
+	VMOVUPS     (R9), Y10
+	VFMADD231PS Y10, Y8, Y0
+	VFMADD231PS Y10, Y9, Y1
+	VMOVUPS     (R10), Y10
+	VFMADD231PS Y10, Y8, Y2
+	VFMADD231PS Y10, Y9, Y3
+	VMOVUPS     (R11), Y10
+	VFMADD231PS Y10, Y8, Y4
+	VFMADD231PS Y10, Y9, Y5
+	VMOVUPS     (R8), Y10
+	VFMADD231PS Y10, Y8, Y6
+	VFMADD231PS Y10, Y9, Y7
+	VMOVUPS     32(DI), Y8
+	VMOVUPS     32(SI), Y9
+	VMOVUPS     32(R9), Y10
+	VFMADD231PS Y10, Y8, Y0
+	VFMADD231PS Y10, Y9, Y1
+	VMOVUPS     32(R10), Y10
+	VFMADD231PS Y10, Y8, Y2
+	VFMADD231PS Y10, Y9, Y3
+	VMOVUPS     32(R11), Y10
+	VFMADD231PS Y10, Y8, Y4
+	VFMADD231PS Y10, Y9, Y5
+	VMOVUPS     32(R8), Y10
+	VFMADD231PS Y10, Y8, Y6
+	VFMADD231PS Y10, Y9, Y7
+	VMOVUPS     64(DI), Y8
+	VMOVUPS     64(SI), Y9
+	VMOVUPS     64(R9), Y10
+	VFMADD231PS Y10, Y8, Y0
+	VFMADD231PS Y10, Y9, Y1
+	VMOVUPS     64(R10), Y10
+	VFMADD231PS Y10, Y8, Y2
+	VFMADD231PS Y10, Y9, Y3
+	VMOVUPS     64(R11), Y10
+	VFMADD231PS Y10, Y8, Y4
+	VFMADD231PS Y10, Y9, Y5
+	VMOVUPS     64(R8), Y10
+	VFMADD231PS Y10, Y8, Y6
+	VFMADD231PS Y10, Y9, Y7
+	VMOVUPS     96(DI), Y8
+	VMOVUPS     96(SI), Y9
+	VMOVUPS     96(R9), Y10
+	VFMADD231PS Y10, Y8, Y0
+	VFMADD231PS Y10, Y9, Y1
+	VMOVUPS     96(R10), Y10
+	VFMADD231PS Y10, Y8, Y2
+	VFMADD231PS Y10, Y9, Y3
+	VMOVUPS     96(R11), Y10
+	VFMADD231PS Y10, Y8, Y4
+	VFMADD231PS Y10, Y9, Y5
+	VMOVUPS     96(R8), Y10
+	VFMADD231PS Y10, Y8, Y6
+	VFMADD231PS Y10, Y9, Y7
+	ADDQ        $+128, DI
+	ADDQ        $+128, SI
+	ADDQ        $+128, R9
+	ADDQ        $+128, R10
+	ADDQ        $+128, R11
+	ADDQ        $+128, R8
+	ADDQ        $-32, R12
+	CMPQ        R12, $+32
+	JGE         loop25
+
+done26:
+	CMPQ R12, $+8
+	JL   done28
+
+loop27:
 	VMOVUPS     (DI), Y8
 	VMOVUPS     (SI), Y9
 	VMOVUPS     (R9), Y10
@@ -526,9 +788,9 @@ loop19:
 	ADDQ        $+32, R8
 	ADDQ        $-8, R12
 	CMPQ        R12, $+8
-	JGE         loop19
+	JGE         loop27
 
-done20:
+done28:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -624,13 +886,13 @@ done20:
 	ADDQ         $+4, DX
 	ADDQ         $-4, BX
 	CMPQ         BX, $+4
-	JGE          loop17
+	JGE          loop23
 
-done18:
+done24:
 	CMPQ BX, $+2
-	JL   done22
+	JL   done30
 
-loop21:
+loop29:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -650,10 +912,55 @@ loop21:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   a_Cols+40(FP), R10
-	CMPQ   R10, $+8
-	JL     done24
+	CMPQ   R10, $+32
+	JL     done32
 
-loop23:
+loop31:
+	VMOVUPS     (DI), Y4
+	VMOVUPS     (SI), Y5
+	VMOVUPS     (R9), Y6
+	VFMADD231PS Y6, Y4, Y0
+	VFMADD231PS Y6, Y5, Y1
+	VMOVUPS     (R8), Y6
+	VFMADD231PS Y6, Y4, Y2
+	VFMADD231PS Y6, Y5, Y3
+	VMOVUPS     32(DI), Y4
+	VMOVUPS     32(SI), Y5
+	VMOVUPS     32(R9), Y6
+	VFMADD231PS Y6, Y4, Y0
+	VFMADD231PS Y6, Y5, Y1
+	VMOVUPS     32(R8), Y6
+	VFMADD231PS Y6, Y4, Y2
+	VFMADD231PS Y6, Y5, Y3
+	VMOVUPS     64(DI), Y4
+	VMOVUPS     64(SI), Y5
+	VMOVUPS     64(R9), Y6
+	VFMADD231PS Y6, Y4, Y0
+	VFMADD231PS Y6, Y5, Y1
+	VMOVUPS     64(R8), Y6
+	VFMADD231PS Y6, Y4, Y2
+	VFMADD231PS Y6, Y5, Y3
+	VMOVUPS     96(DI), Y4
+	VMOVUPS     96(SI), Y5
+	VMOVUPS     96(R9), Y6
+	VFMADD231PS Y6, Y4, Y0
+	VFMADD231PS Y6, Y5, Y1
+	VMOVUPS     96(R8), Y6
+	VFMADD231PS Y6, Y4, Y2
+	VFMADD231PS Y6, Y5, Y3
+	ADDQ        $+128, DI
+	ADDQ        $+128, SI
+	ADDQ        $+128, R9
+	ADDQ        $+128, R8
+	ADDQ        $-32, R10
+	CMPQ        R10, $+32
+	JGE         loop31
+
+done32:
+	CMPQ R10, $+8
+	JL   done34
+
+loop33:
 	VMOVUPS     (DI), Y4
 	VMOVUPS     (SI), Y5
 	VMOVUPS     (R9), Y6
@@ -668,9 +975,9 @@ loop23:
 	ADDQ        $+32, R8
 	ADDQ        $-8, R10
 	CMPQ        R10, $+8
-	JGE         loop23
+	JGE         loop33
 
-done24:
+done34:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -726,13 +1033,13 @@ done24:
 	ADDQ         $+2, DX
 	ADDQ         $-2, BX
 	CMPQ         BX, $+2
-	JGE          loop21
+	JGE          loop29
 
-done22:
+done30:
 	CMPQ BX, $+1
-	JL   done26
+	JL   done36
 
-loop25:
+loop35:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -749,10 +1056,42 @@ loop25:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   a_Cols+40(FP), R8
-	CMPQ   R8, $+8
-	JL     done28
+	CMPQ   R8, $+32
+	JL     done38
 
-loop27:
+loop37:
+	VMOVUPS     (DI), Y2
+	VMOVUPS     (SI), Y3
+	VMOVUPS     (R9), Y4
+	VFMADD231PS Y4, Y2, Y0
+	VFMADD231PS Y4, Y3, Y1
+	VMOVUPS     32(DI), Y2
+	VMOVUPS     32(SI), Y3
+	VMOVUPS     32(R9), Y4
+	VFMADD231PS Y4, Y2, Y0
+	VFMADD231PS Y4, Y3, Y1
+	VMOVUPS     64(DI), Y2
+	VMOVUPS     64(SI), Y3
+	VMOVUPS     64(R9), Y4
+	VFMADD231PS Y4, Y2, Y0
+	VFMADD231PS Y4, Y3, Y1
+	VMOVUPS     96(DI), Y2
+	VMOVUPS     96(SI), Y3
+	VMOVUPS     96(R9), Y4
+	VFMADD231PS Y4, Y2, Y0
+	VFMADD231PS Y4, Y3, Y1
+	ADDQ        $+128, DI
+	ADDQ        $+128, SI
+	ADDQ        $+128, R9
+	ADDQ        $-32, R8
+	CMPQ        R8, $+32
+	JGE         loop37
+
+done38:
+	CMPQ R8, $+8
+	JL   done40
+
+loop39:
 	VMOVUPS     (DI), Y2
 	VMOVUPS     (SI), Y3
 	VMOVUPS     (R9), Y4
@@ -763,9 +1102,9 @@ loop27:
 	ADDQ        $+32, R9
 	ADDQ        $-8, R8
 	CMPQ        R8, $+8
-	JGE         loop27
+	JGE         loop39
 
-done28:
+done40:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -801,25 +1140,25 @@ done28:
 	ADDQ         $+1, DX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
-	JGE          loop25
+	JGE          loop35
 
-done26:
+done36:
 	ADDQ $+2, AX
 	ADDQ $-2, CX
 	CMPQ CX, $+2
-	JGE  loop15
+	JGE  loop21
 
-done16:
+done22:
 	CMPQ CX, $+1
-	JL   done30
+	JL   done42
 
-loop29:
+loop41:
 	MOVQ $+0, DX
 	MOVQ b_Rows+80(FP), BX
 	CMPQ BX, $+4
-	JL   done32
+	JL   done44
 
-loop31:
+loop43:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -840,10 +1179,44 @@ loop31:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   a_Cols+40(FP), R11
-	CMPQ   R11, $+8
-	JL     done34
+	CMPQ   R11, $+32
+	JL     done46
 
-loop33:
+loop45:
+	VMOVUPS     (DI), Y4
+	VFMADD231PS (R8), Y4, Y0
+	VFMADD231PS (R9), Y4, Y1
+	VFMADD231PS (R10), Y4, Y2
+	VFMADD231PS (SI), Y4, Y3
+	VMOVUPS     32(DI), Y4
+	VFMADD231PS 32(R8), Y4, Y0
+	VFMADD231PS 32(R9), Y4, Y1
+	VFMADD231PS 32(R10), Y4, Y2
+	VFMADD231PS 32(SI), Y4, Y3
+	VMOVUPS     64(DI), Y4
+	VFMADD231PS 64(R8), Y4, Y0
+	VFMADD231PS 64(R9), Y4, Y1
+	VFMADD231PS 64(R10), Y4, Y2
+	VFMADD231PS 64(SI), Y4, Y3
+	VMOVUPS     96(DI), Y4
+	VFMADD231PS 96(R8), Y4, Y0
+	VFMADD231PS 96(R9), Y4, Y1
+	VFMADD231PS 96(R10), Y4, Y2
+	VFMADD231PS 96(SI), Y4, Y3
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $+128, R9
+	ADDQ        $+128, R10
+	ADDQ        $+128, SI
+	ADDQ        $-32, R11
+	CMPQ        R11, $+32
+	JGE         loop45
+
+done46:
+	CMPQ R11, $+8
+	JL   done48
+
+loop47:
 	VMOVUPS     (DI), Y4
 	VFMADD231PS (R8), Y4, Y0
 	VFMADD231PS (R9), Y4, Y1
@@ -856,9 +1229,9 @@ loop33:
 	ADDQ        $+32, SI
 	ADDQ        $-8, R11
 	CMPQ        R11, $+8
-	JGE         loop33
+	JGE         loop47
 
-done34:
+done48:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -908,13 +1281,13 @@ done34:
 	ADDQ         $+4, DX
 	ADDQ         $-4, BX
 	CMPQ         BX, $+4
-	JGE          loop31
+	JGE          loop43
 
-done32:
+done44:
 	CMPQ BX, $+2
-	JL   done36
+	JL   done50
 
-loop35:
+loop49:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -931,10 +1304,34 @@ loop35:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   a_Cols+40(FP), R9
-	CMPQ   R9, $+8
-	JL     done38
+	CMPQ   R9, $+32
+	JL     done52
 
-loop37:
+loop51:
+	VMOVUPS     (DI), Y2
+	VFMADD231PS (R8), Y2, Y0
+	VFMADD231PS (SI), Y2, Y1
+	VMOVUPS     32(DI), Y2
+	VFMADD231PS 32(R8), Y2, Y0
+	VFMADD231PS 32(SI), Y2, Y1
+	VMOVUPS     64(DI), Y2
+	VFMADD231PS 64(R8), Y2, Y0
+	VFMADD231PS 64(SI), Y2, Y1
+	VMOVUPS     96(DI), Y2
+	VFMADD231PS 96(R8), Y2, Y0
+	VFMADD231PS 96(SI), Y2, Y1
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $+128, SI
+	ADDQ        $-32, R9
+	CMPQ        R9, $+32
+	JGE         loop51
+
+done52:
+	CMPQ R9, $+8
+	JL   done54
+
+loop53:
 	VMOVUPS     (DI), Y2
 	VFMADD231PS (R8), Y2, Y0
 	VFMADD231PS (SI), Y2, Y1
@@ -943,9 +1340,9 @@ loop37:
 	ADDQ        $+32, SI
 	ADDQ        $-8, R9
 	CMPQ        R9, $+8
-	JGE         loop37
+	JGE         loop53
 
-done38:
+done54:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -975,13 +1372,13 @@ done38:
 	ADDQ         $+2, DX
 	ADDQ         $-2, BX
 	CMPQ         BX, $+2
-	JGE          loop35
+	JGE          loop49
 
-done36:
+done50:
 	CMPQ BX, $+1
-	JL   done40
+	JL   done56
 
-loop39:
+loop55:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -996,19 +1393,38 @@ loop39:
 	SHLQ   $0x02, SI
 	VXORPS X0, X0, X0
 	MOVQ   a_Cols+40(FP), SI
-	CMPQ   SI, $+8
-	JL     done42
+	CMPQ   SI, $+32
+	JL     done58
 
-loop41:
+loop57:
+	VMOVUPS     (DI), Y1
+	VFMADD231PS (R8), Y1, Y0
+	VMOVUPS     32(DI), Y1
+	VFMADD231PS 32(R8), Y1, Y0
+	VMOVUPS     64(DI), Y1
+	VFMADD231PS 64(R8), Y1, Y0
+	VMOVUPS     96(DI), Y1
+	VFMADD231PS 96(R8), Y1, Y0
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $-32, SI
+	CMPQ        SI, $+32
+	JGE         loop57
+
+done58:
+	CMPQ SI, $+8
+	JL   done60
+
+loop59:
 	VMOVUPS     (DI), Y1
 	VFMADD231PS (R8), Y1, Y0
 	ADDQ        $+32, DI
 	ADDQ        $+32, R8
 	ADDQ        $-8, SI
 	CMPQ        SI, $+8
-	JGE         loop41
+	JGE         loop59
 
-done42:
+done60:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -1028,15 +1444,15 @@ done42:
 	ADDQ         $+1, DX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
-	JGE          loop39
+	JGE          loop55
 
-done40:
+done56:
 	ADDQ $+1, AX
 	ADDQ $-1, CX
 	CMPQ CX, $+1
-	JGE  loop29
+	JGE  loop41
 
-done30:
+done42:
 	VZEROUPPER
 	RET
 
@@ -1085,10 +1501,102 @@ loop3:
 	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
 	MOVQ   a_Cols+40(FP), R13
-	CMPQ   R13, $+4
+	CMPQ   R13, $+16
 	JL     done6
 
 loop5:
+	VMOVUPS     (DI), Y12
+	VMOVUPS     (R8), Y13
+	VMOVUPS     (SI), Y14
+	VMOVUPS     (R10), Y15
+	VFMADD231PD Y15, Y12, Y0
+	VFMADD231PD Y15, Y13, Y1
+	VFMADD231PD Y15, Y14, Y2
+	VMOVUPS     (R11), Y15
+	VFMADD231PD Y15, Y12, Y3
+	VFMADD231PD Y15, Y13, Y4
+	VFMADD231PD Y15, Y14, Y5
+	VMOVUPS     (R12), Y15
+	VFMADD231PD Y15, Y12, Y6
+	VFMADD231PD Y15, Y13, Y7
+	VFMADD231PD Y15, Y14, Y8
+	VMOVUPS     (R9), Y15
+	VFMADD231PD Y15, Y12, Y9
+	VFMADD231PD Y15, Y13, Y10
+	VFMADD231PD Y15, Y14, Y11
+	VMOVUPS     32(DI), Y12
+	VMOVUPS     32(R8), Y13
+	VMOVUPS     32(SI), Y14
+	VMOVUPS     32(R10), Y15
+	VFMADD231PD Y15, Y12, Y0
+	VFMADD231PD Y15, Y13, Y1
+	VFMADD231PD Y15, Y14, Y2
+	VMOVUPS     32(R11), Y15
+	VFMADD231PD Y15, Y12, Y3
+	VFMADD231PD Y15, Y13, Y4
+	VFMADD231PD Y15, Y14, Y5
+	VMOVUPS     32(R12), Y15
+	VFMADD231PD Y15, Y12, Y6
+	VFMADD231PD Y15, Y13, Y7
+	VFMADD231PD Y15, Y14, Y8
+	VMOVUPS     32(R9), Y15
+	VFMADD231PD Y15, Y12, Y9
+	VFMADD231PD Y15, Y13, Y10
+	VFMADD231PD Y15, Y14, Y11
+	VMOVUPS     64(DI), Y12
+	VMOVUPS     64(R8), Y13
+	VMOVUPS     64(SI), Y14
+	VMOVUPS     64(R10), Y15
+	VFMADD231PD Y15, Y12, Y0
+	VFMADD231PD Y15, Y13, Y1
+	VFMADD231PD Y15, Y14, Y2
+	VMOVUPS     64(R11), Y15
+	VFMADD231PD Y15, Y12, Y3
+	VFMADD231PD Y15, Y13, Y4
+	VFMADD231PD Y15, Y14, Y5
+	VMOVUPS     64(R12), Y15
+	VFMADD231PD Y15, Y12, Y6
+	VFMADD231PD Y15, Y13, Y7
+	VFMADD231PD Y15, Y14, Y8
+	VMOVUPS     64(R9), Y15
+	VFMADD231PD Y15, Y12, Y9
+	VFMADD231PD Y15, Y13, Y10
+	VFMADD231PD Y15, Y14, Y11
+	VMOVUPS     96(DI), Y12
+	VMOVUPS     96(R8), Y13
+	VMOVUPS     96(SI), Y14
+	VMOVUPS     96(R10), Y15
+	VFMADD231PD Y15, Y12, Y0
+	VFMADD231PD Y15, Y13, Y1
+	VFMADD231PD Y15, Y14, Y2
+	VMOVUPS     96(R11), Y15
+	VFMADD231PD Y15, Y12, Y3
+	VFMADD231PD Y15, Y13, Y4
+	VFMADD231PD Y15, Y14, Y5
+	VMOVUPS     96(R12), Y15
+	VFMADD231PD Y15, Y12, Y6
+	VFMADD231PD Y15, Y13, Y7
+	VFMADD231PD Y15, Y14, Y8
+	VMOVUPS     96(R9), Y15
+	VFMADD231PD Y15, Y12, Y9
+	VFMADD231PD Y15, Y13, Y10
+	VFMADD231PD Y15, Y14, Y11
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $+128, SI
+	ADDQ        $+128, R10
+	ADDQ        $+128, R11
+	ADDQ        $+128, R12
+	ADDQ        $+128, R9
+	ADDQ        $-16, R13
+	CMPQ        R13, $+16
+	JGE         loop5
+
+done6:
+	CMPQ R13, $+4
+	JL   done8
+
+loop7:
 	VMOVUPS     (DI), Y12
 	VMOVUPS     (R8), Y13
 	VMOVUPS     (SI), Y14
@@ -1117,9 +1625,9 @@ loop5:
 	ADDQ        $+32, R9
 	ADDQ        $-4, R13
 	CMPQ        R13, $+4
-	JGE         loop5
+	JGE         loop7
 
-done6:
+done8:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -1229,9 +1737,9 @@ done6:
 
 done4:
 	CMPQ BX, $+2
-	JL   done8
+	JL   done10
 
-loop7:
+loop9:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1254,10 +1762,68 @@ loop7:
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	MOVQ   a_Cols+40(FP), R11
-	CMPQ   R11, $+4
-	JL     done10
+	CMPQ   R11, $+16
+	JL     done12
 
-loop9:
+loop11:
+	VMOVUPS     (DI), Y6
+	VMOVUPS     (R8), Y7
+	VMOVUPS     (SI), Y8
+	VMOVUPS     (R10), Y9
+	VFMADD231PD Y9, Y6, Y0
+	VFMADD231PD Y9, Y7, Y1
+	VFMADD231PD Y9, Y8, Y2
+	VMOVUPS     (R9), Y9
+	VFMADD231PD Y9, Y6, Y3
+	VFMADD231PD Y9, Y7, Y4
+	VFMADD231PD Y9, Y8, Y5
+	VMOVUPS     32(DI), Y6
+	VMOVUPS     32(R8), Y7
+	VMOVUPS     32(SI), Y8
+	VMOVUPS     32(R10), Y9
+	VFMADD231PD Y9, Y6, Y0
+	VFMADD231PD Y9, Y7, Y1
+	VFMADD231PD Y9, Y8, Y2
+	VMOVUPS     32(R9), Y9
+	VFMADD231PD Y9, Y6, Y3
+	VFMADD231PD Y9, Y7, Y4
+	VFMADD231PD Y9, Y8, Y5
+	VMOVUPS     64(DI), Y6
+	VMOVUPS     64(R8), Y7
+	VMOVUPS     64(SI), Y8
+	VMOVUPS     64(R10), Y9
+	VFMADD231PD Y9, Y6, Y0
+	VFMADD231PD Y9, Y7, Y1
+	VFMADD231PD Y9, Y8, Y2
+	VMOVUPS     64(R9), Y9
+	VFMADD231PD Y9, Y6, Y3
+	VFMADD231PD Y9, Y7, Y4
+	VFMADD231PD Y9, Y8, Y5
+	VMOVUPS     96(DI), Y6
+	VMOVUPS     96(R8), Y7
+	VMOVUPS     96(SI), Y8
+	VMOVUPS     96(R10), Y9
+	VFMADD231PD Y9, Y6, Y0
+	VFMADD231PD Y9, Y7, Y1
+	VFMADD231PD Y9, Y8, Y2
+	VMOVUPS     96(R9), Y9
+	VFMADD231PD Y9, Y6, Y3
+	VFMADD231PD Y9, Y7, Y4
+	VFMADD231PD Y9, Y8, Y5
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $+128, SI
+	ADDQ        $+128, R10
+	ADDQ        $+128, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         loop11
+
+done12:
+	CMPQ R11, $+4
+	JL   done14
+
+loop13:
 	VMOVUPS     (DI), Y6
 	VMOVUPS     (R8), Y7
 	VMOVUPS     (SI), Y8
@@ -1276,9 +1842,9 @@ loop9:
 	ADDQ        $+32, R9
 	ADDQ        $-4, R11
 	CMPQ        R11, $+4
-	JGE         loop9
+	JGE         loop13
 
-done10:
+done14:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -1342,13 +1908,13 @@ done10:
 	ADDQ         $+2, DX
 	ADDQ         $-2, BX
 	CMPQ         BX, $+2
-	JGE          loop7
+	JGE          loop9
 
-done8:
+done10:
 	CMPQ BX, $+1
-	JL   done12
+	JL   done16
 
-loop11:
+loop15:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1367,10 +1933,51 @@ loop11:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	MOVQ   a_Cols+40(FP), R9
-	CMPQ   R9, $+4
-	JL     done14
+	CMPQ   R9, $+16
+	JL     done18
 
-loop13:
+loop17:
+	VMOVUPS     (DI), Y3
+	VMOVUPS     (R8), Y4
+	VMOVUPS     (SI), Y5
+	VMOVUPS     (R10), Y6
+	VFMADD231PD Y6, Y3, Y0
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y5, Y2
+	VMOVUPS     32(DI), Y3
+	VMOVUPS     32(R8), Y4
+	VMOVUPS     32(SI), Y5
+	VMOVUPS     32(R10), Y6
+	VFMADD231PD Y6, Y3, Y0
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y5, Y2
+	VMOVUPS     64(DI), Y3
+	VMOVUPS     64(R8), Y4
+	VMOVUPS     64(SI), Y5
+	VMOVUPS     64(R10), Y6
+	VFMADD231PD Y6, Y3, Y0
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y5, Y2
+	VMOVUPS     96(DI), Y3
+	VMOVUPS     96(R8), Y4
+	VMOVUPS     96(SI), Y5
+	VMOVUPS     96(R10), Y6
+	VFMADD231PD Y6, Y3, Y0
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y5, Y2
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $+128, SI
+	ADDQ        $+128, R10
+	ADDQ        $-16, R9
+	CMPQ        R9, $+16
+	JGE         loop17
+
+done18:
+	CMPQ R9, $+4
+	JL   done20
+
+loop19:
 	VMOVUPS     (DI), Y3
 	VMOVUPS     (R8), Y4
 	VMOVUPS     (SI), Y5
@@ -1384,9 +1991,9 @@ loop13:
 	ADDQ        $+32, R10
 	ADDQ        $-4, R9
 	CMPQ        R9, $+4
-	JGE         loop13
+	JGE         loop19
 
-done14:
+done20:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -1429,9 +2036,9 @@ done14:
 	ADDQ         $+1, DX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
-	JGE          loop11
+	JGE          loop15
 
-done12:
+done16:
 	ADDQ $+3, AX
 	ADDQ $-3, CX
 	CMPQ CX, $+3
@@ -1439,15 +2046,15 @@ done12:
 
 done2:
 	CMPQ CX, $+2
-	JL   done16
+	JL   done22
 
-loop15:
+loop21:
 	MOVQ $+0, DX
 	MOVQ b_Rows+80(FP), BX
 	CMPQ BX, $+4
-	JL   done18
+	JL   done24
 
-loop17:
+loop23:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1473,10 +2080,81 @@ loop17:
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
 	MOVQ   a_Cols+40(FP), R12
-	CMPQ   R12, $+4
-	JL     done20
+	CMPQ   R12, $+16
+	JL     done26
 
-loop19:
+loop25:
+	VMOVUPS     (DI), Y8
+	VMOVUPS     (SI), Y9
+	VMOVUPS     (R9), Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y9, Y1
+	VMOVUPS     (R10), Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y9, Y3
+	VMOVUPS     (R11), Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y9, Y5
+	VMOVUPS     (R8), Y10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y9, Y7
+	VMOVUPS     32(DI), Y8
+	VMOVUPS     32(SI), Y9
+	VMOVUPS     32(R9), Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y9, Y1
+	VMOVUPS     32(R10), Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y9, Y3
+	VMOVUPS     32(R11), Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y9, Y5
+	VMOVUPS     32(R8), Y10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y9, Y7
+	VMOVUPS     64(DI), Y8
+	VMOVUPS     64(SI), Y9
+	VMOVUPS     64(R9), Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y9, Y1
+	VMOVUPS     64(R10), Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y9, Y3
+	VMOVUPS     64(R11), Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y9, Y5
+	VMOVUPS     64(R8), Y10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y9, Y7
+	VMOVUPS     96(DI), Y8
+	VMOVUPS     96(SI), Y9
+	VMOVUPS     96(R9), Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y9, Y1
+	VMOVUPS     96(R10), Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y9, Y3
+	VMOVUPS     96(R11), Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y9, Y5
+	VMOVUPS     96(R8), Y10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y9, Y7
+	ADDQ        $+128, DI
+	ADDQ        $+128, SI
+	ADDQ        $+128, R9
+	ADDQ        $+128, R10
+	ADDQ        $+128, R11
+	ADDQ        $+128, R8
+	ADDQ        $-16, R12
+	CMPQ        R12, $+16
+	JGE         loop25
+
+done26:
+	CMPQ R12, $+4
+	JL   done28
+
+loop27:
 	VMOVUPS     (DI), Y8
 	VMOVUPS     (SI), Y9
 	VMOVUPS     (R9), Y10
@@ -1499,9 +2177,9 @@ loop19:
 	ADDQ        $+32, R8
 	ADDQ        $-4, R12
 	CMPQ        R12, $+4
-	JGE         loop19
+	JGE         loop27
 
-done20:
+done28:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -1573,13 +2251,13 @@ done20:
 	ADDQ         $+4, DX
 	ADDQ         $-4, BX
 	CMPQ         BX, $+4
-	JGE          loop17
+	JGE          loop23
 
-done18:
+done24:
 	CMPQ BX, $+2
-	JL   done22
+	JL   done30
 
-loop21:
+loop29:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1599,10 +2277,55 @@ loop21:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   a_Cols+40(FP), R10
-	CMPQ   R10, $+4
-	JL     done24
+	CMPQ   R10, $+16
+	JL     done32
 
-loop23:
+loop31:
+	VMOVUPS     (DI), Y4
+	VMOVUPS     (SI), Y5
+	VMOVUPS     (R9), Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y5, Y1
+	VMOVUPS     (R8), Y6
+	VFMADD231PD Y6, Y4, Y2
+	VFMADD231PD Y6, Y5, Y3
+	VMOVUPS     32(DI), Y4
+	VMOVUPS     32(SI), Y5
+	VMOVUPS     32(R9), Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y5, Y1
+	VMOVUPS     32(R8), Y6
+	VFMADD231PD Y6, Y4, Y2
+	VFMADD231PD Y6, Y5, Y3
+	VMOVUPS     64(DI), Y4
+	VMOVUPS     64(SI), Y5
+	VMOVUPS     64(R9), Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y5, Y1
+	VMOVUPS     64(R8), Y6
+	VFMADD231PD Y6, Y4, Y2
+	VFMADD231PD Y6, Y5, Y3
+	VMOVUPS     96(DI), Y4
+	VMOVUPS     96(SI), Y5
+	VMOVUPS     96(R9), Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y5, Y1
+	VMOVUPS     96(R8), Y6
+	VFMADD231PD Y6, Y4, Y2
+	VFMADD231PD Y6, Y5, Y3
+	ADDQ        $+128, DI
+	ADDQ        $+128, SI
+	ADDQ        $+128, R9
+	ADDQ        $+128, R8
+	ADDQ        $-16, R10
+	CMPQ        R10, $+16
+	JGE         loop31
+
+done32:
+	CMPQ R10, $+4
+	JL   done34
+
+loop33:
 	VMOVUPS     (DI), Y4
 	VMOVUPS     (SI), Y5
 	VMOVUPS     (R9), Y6
@@ -1617,9 +2340,9 @@ loop23:
 	ADDQ        $+32, R8
 	ADDQ        $-4, R10
 	CMPQ        R10, $+4
-	JGE         loop23
+	JGE         loop33
 
-done24:
+done34:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -1663,13 +2386,13 @@ done24:
 	ADDQ         $+2, DX
 	ADDQ         $-2, BX
 	CMPQ         BX, $+2
-	JGE          loop21
+	JGE          loop29
 
-done22:
+done30:
 	CMPQ BX, $+1
-	JL   done26
+	JL   done36
 
-loop25:
+loop35:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1686,10 +2409,42 @@ loop25:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   a_Cols+40(FP), R8
-	CMPQ   R8, $+4
-	JL     done28
+	CMPQ   R8, $+16
+	JL     done38
 
-loop27:
+loop37:
+	VMOVUPS     (DI), Y2
+	VMOVUPS     (SI), Y3
+	VMOVUPS     (R9), Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y3, Y1
+	VMOVUPS     32(DI), Y2
+	VMOVUPS     32(SI), Y3
+	VMOVUPS     32(R9), Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y3, Y1
+	VMOVUPS     64(DI), Y2
+	VMOVUPS     64(SI), Y3
+	VMOVUPS     64(R9), Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y3, Y1
+	VMOVUPS     96(DI), Y2
+	VMOVUPS     96(SI), Y3
+	VMOVUPS     96(R9), Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y3, Y1
+	ADDQ        $+128, DI
+	ADDQ        $+128, SI
+	ADDQ        $+128, R9
+	ADDQ        $-16, R8
+	CMPQ        R8, $+16
+	JGE         loop37
+
+done38:
+	CMPQ R8, $+4
+	JL   done40
+
+loop39:
 	VMOVUPS     (DI), Y2
 	VMOVUPS     (SI), Y3
 	VMOVUPS     (R9), Y4
@@ -1700,9 +2455,9 @@ loop27:
 	ADDQ        $+32, R9
 	ADDQ        $-4, R8
 	CMPQ        R8, $+4
-	JGE         loop27
+	JGE         loop39
 
-done28:
+done40:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -1732,25 +2487,25 @@ done28:
 	ADDQ         $+1, DX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
-	JGE          loop25
+	JGE          loop35
 
-done26:
+done36:
 	ADDQ $+2, AX
 	ADDQ $-2, CX
 	CMPQ CX, $+2
-	JGE  loop15
+	JGE  loop21
 
-done16:
+done22:
 	CMPQ CX, $+1
-	JL   done30
+	JL   done42
 
-loop29:
+loop41:
 	MOVQ $+0, DX
 	MOVQ b_Rows+80(FP), BX
 	CMPQ BX, $+4
-	JL   done32
+	JL   done44
 
-loop31:
+loop43:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1771,10 +2526,44 @@ loop31:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   a_Cols+40(FP), R11
-	CMPQ   R11, $+4
-	JL     done34
+	CMPQ   R11, $+16
+	JL     done46
 
-loop33:
+loop45:
+	VMOVUPS     (DI), Y4
+	VFMADD231PD (R8), Y4, Y0
+	VFMADD231PD (R9), Y4, Y1
+	VFMADD231PD (R10), Y4, Y2
+	VFMADD231PD (SI), Y4, Y3
+	VMOVUPS     32(DI), Y4
+	VFMADD231PD 32(R8), Y4, Y0
+	VFMADD231PD 32(R9), Y4, Y1
+	VFMADD231PD 32(R10), Y4, Y2
+	VFMADD231PD 32(SI), Y4, Y3
+	VMOVUPS     64(DI), Y4
+	VFMADD231PD 64(R8), Y4, Y0
+	VFMADD231PD 64(R9), Y4, Y1
+	VFMADD231PD 64(R10), Y4, Y2
+	VFMADD231PD 64(SI), Y4, Y3
+	VMOVUPS     96(DI), Y4
+	VFMADD231PD 96(R8), Y4, Y0
+	VFMADD231PD 96(R9), Y4, Y1
+	VFMADD231PD 96(R10), Y4, Y2
+	VFMADD231PD 96(SI), Y4, Y3
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $+128, R9
+	ADDQ        $+128, R10
+	ADDQ        $+128, SI
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         loop45
+
+done46:
+	CMPQ R11, $+4
+	JL   done48
+
+loop47:
 	VMOVUPS     (DI), Y4
 	VFMADD231PD (R8), Y4, Y0
 	VFMADD231PD (R9), Y4, Y1
@@ -1787,9 +2576,9 @@ loop33:
 	ADDQ        $+32, SI
 	ADDQ        $-4, R11
 	CMPQ        R11, $+4
-	JGE         loop33
+	JGE         loop47
 
-done34:
+done48:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -1827,13 +2616,13 @@ done34:
 	ADDQ         $+4, DX
 	ADDQ         $-4, BX
 	CMPQ         BX, $+4
-	JGE          loop31
+	JGE          loop43
 
-done32:
+done44:
 	CMPQ BX, $+2
-	JL   done36
+	JL   done50
 
-loop35:
+loop49:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1850,10 +2639,34 @@ loop35:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   a_Cols+40(FP), R9
-	CMPQ   R9, $+4
-	JL     done38
+	CMPQ   R9, $+16
+	JL     done52
 
-loop37:
+loop51:
+	VMOVUPS     (DI), Y2
+	VFMADD231PD (R8), Y2, Y0
+	VFMADD231PD (SI), Y2, Y1
+	VMOVUPS     32(DI), Y2
+	VFMADD231PD 32(R8), Y2, Y0
+	VFMADD231PD 32(SI), Y2, Y1
+	VMOVUPS     64(DI), Y2
+	VFMADD231PD 64(R8), Y2, Y0
+	VFMADD231PD 64(SI), Y2, Y1
+	VMOVUPS     96(DI), Y2
+	VFMADD231PD 96(R8), Y2, Y0
+	VFMADD231PD 96(SI), Y2, Y1
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $+128, SI
+	ADDQ        $-16, R9
+	CMPQ        R9, $+16
+	JGE         loop51
+
+done52:
+	CMPQ R9, $+4
+	JL   done54
+
+loop53:
 	VMOVUPS     (DI), Y2
 	VFMADD231PD (R8), Y2, Y0
 	VFMADD231PD (SI), Y2, Y1
@@ -1862,9 +2675,9 @@ loop37:
 	ADDQ        $+32, SI
 	ADDQ        $-4, R9
 	CMPQ        R9, $+4
-	JGE         loop37
+	JGE         loop53
 
-done38:
+done54:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -1888,13 +2701,13 @@ done38:
 	ADDQ         $+2, DX
 	ADDQ         $-2, BX
 	CMPQ         BX, $+2
-	JGE          loop35
+	JGE          loop49
 
-done36:
+done50:
 	CMPQ BX, $+1
-	JL   done40
+	JL   done56
 
-loop39:
+loop55:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1909,19 +2722,38 @@ loop39:
 	SHLQ   $0x03, SI
 	VXORPS X0, X0, X0
 	MOVQ   a_Cols+40(FP), SI
-	CMPQ   SI, $+4
-	JL     done42
+	CMPQ   SI, $+16
+	JL     done58
 
-loop41:
+loop57:
+	VMOVUPS     (DI), Y1
+	VFMADD231PD (R8), Y1, Y0
+	VMOVUPS     32(DI), Y1
+	VFMADD231PD 32(R8), Y1, Y0
+	VMOVUPS     64(DI), Y1
+	VFMADD231PD 64(R8), Y1, Y0
+	VMOVUPS     96(DI), Y1
+	VFMADD231PD 96(R8), Y1, Y0
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         loop57
+
+done58:
+	CMPQ SI, $+4
+	JL   done60
+
+loop59:
 	VMOVUPS     (DI), Y1
 	VFMADD231PD (R8), Y1, Y0
 	ADDQ        $+32, DI
 	ADDQ        $+32, R8
 	ADDQ        $-4, SI
 	CMPQ        SI, $+4
-	JGE         loop41
+	JGE         loop59
 
-done42:
+done60:
 	MOVQ         stride+24(FP), SI
 	LEAQ         (AX), DI
 	IMULQ        DI, SI
@@ -1938,14 +2770,14 @@ done42:
 	ADDQ         $+1, DX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
-	JGE          loop39
+	JGE          loop55
 
-done40:
+done56:
 	ADDQ $+1, AX
 	ADDQ $-1, CX
 	CMPQ CX, $+1
-	JGE  loop29
+	JGE  loop41
 
-done30:
+done42:
 	VZEROUPPER
 	RET

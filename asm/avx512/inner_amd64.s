@@ -49,10 +49,102 @@ loop3:
 	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
 	MOVQ   a_Cols+40(FP), R13
-	CMPQ   R13, $+16
+	CMPQ   R13, $+64
 	JL     done6
 
 loop5:
+	VMOVUPS     (DI), Z12
+	VMOVUPS     (R8), Z13
+	VMOVUPS     (SI), Z14
+	VMOVUPS     (R10), Z15
+	VFMADD231PS Z15, Z12, Z0
+	VFMADD231PS Z15, Z13, Z1
+	VFMADD231PS Z15, Z14, Z2
+	VMOVUPS     (R11), Z15
+	VFMADD231PS Z15, Z12, Z3
+	VFMADD231PS Z15, Z13, Z4
+	VFMADD231PS Z15, Z14, Z5
+	VMOVUPS     (R12), Z15
+	VFMADD231PS Z15, Z12, Z6
+	VFMADD231PS Z15, Z13, Z7
+	VFMADD231PS Z15, Z14, Z8
+	VMOVUPS     (R9), Z15
+	VFMADD231PS Z15, Z12, Z9
+	VFMADD231PS Z15, Z13, Z10
+	VFMADD231PS Z15, Z14, Z11
+	VMOVUPS     64(DI), Z12
+	VMOVUPS     64(R8), Z13
+	VMOVUPS     64(SI), Z14
+	VMOVUPS     64(R10), Z15
+	VFMADD231PS Z15, Z12, Z0
+	VFMADD231PS Z15, Z13, Z1
+	VFMADD231PS Z15, Z14, Z2
+	VMOVUPS     64(R11), Z15
+	VFMADD231PS Z15, Z12, Z3
+	VFMADD231PS Z15, Z13, Z4
+	VFMADD231PS Z15, Z14, Z5
+	VMOVUPS     64(R12), Z15
+	VFMADD231PS Z15, Z12, Z6
+	VFMADD231PS Z15, Z13, Z7
+	VFMADD231PS Z15, Z14, Z8
+	VMOVUPS     64(R9), Z15
+	VFMADD231PS Z15, Z12, Z9
+	VFMADD231PS Z15, Z13, Z10
+	VFMADD231PS Z15, Z14, Z11
+	VMOVUPS     128(DI), Z12
+	VMOVUPS     128(R8), Z13
+	VMOVUPS     128(SI), Z14
+	VMOVUPS     128(R10), Z15
+	VFMADD231PS Z15, Z12, Z0
+	VFMADD231PS Z15, Z13, Z1
+	VFMADD231PS Z15, Z14, Z2
+	VMOVUPS     128(R11), Z15
+	VFMADD231PS Z15, Z12, Z3
+	VFMADD231PS Z15, Z13, Z4
+	VFMADD231PS Z15, Z14, Z5
+	VMOVUPS     128(R12), Z15
+	VFMADD231PS Z15, Z12, Z6
+	VFMADD231PS Z15, Z13, Z7
+	VFMADD231PS Z15, Z14, Z8
+	VMOVUPS     128(R9), Z15
+	VFMADD231PS Z15, Z12, Z9
+	VFMADD231PS Z15, Z13, Z10
+	VFMADD231PS Z15, Z14, Z11
+	VMOVUPS     192(DI), Z12
+	VMOVUPS     192(R8), Z13
+	VMOVUPS     192(SI), Z14
+	VMOVUPS     192(R10), Z15
+	VFMADD231PS Z15, Z12, Z0
+	VFMADD231PS Z15, Z13, Z1
+	VFMADD231PS Z15, Z14, Z2
+	VMOVUPS     192(R11), Z15
+	VFMADD231PS Z15, Z12, Z3
+	VFMADD231PS Z15, Z13, Z4
+	VFMADD231PS Z15, Z14, Z5
+	VMOVUPS     192(R12), Z15
+	VFMADD231PS Z15, Z12, Z6
+	VFMADD231PS Z15, Z13, Z7
+	VFMADD231PS Z15, Z14, Z8
+	VMOVUPS     192(R9), Z15
+	VFMADD231PS Z15, Z12, Z9
+	VFMADD231PS Z15, Z13, Z10
+	VFMADD231PS Z15, Z14, Z11
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $+256, SI
+	ADDQ        $+256, R10
+	ADDQ        $+256, R11
+	ADDQ        $+256, R12
+	ADDQ        $+256, R9
+	ADDQ        $-64, R13
+	CMPQ        R13, $+64
+	JGE         loop5
+
+done6:
+	CMPQ R13, $+16
+	JL   done8
+
+loop7:
 	VMOVUPS     (DI), Z12
 	VMOVUPS     (R8), Z13
 	VMOVUPS     (SI), Z14
@@ -81,9 +173,9 @@ loop5:
 	ADDQ        $+64, R9
 	ADDQ        $-16, R13
 	CMPQ        R13, $+16
-	JGE         loop5
+	JGE         loop7
 
-done6:
+done8:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -241,9 +333,9 @@ done6:
 
 done4:
 	CMPQ BX, $+2
-	JL   done8
+	JL   done10
 
-loop7:
+loop9:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -266,10 +358,68 @@ loop7:
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	MOVQ   a_Cols+40(FP), R11
-	CMPQ   R11, $+16
-	JL     done10
+	CMPQ   R11, $+64
+	JL     done12
 
-loop9:
+loop11:
+	VMOVUPS     (DI), Z6
+	VMOVUPS     (R8), Z7
+	VMOVUPS     (SI), Z8
+	VMOVUPS     (R10), Z9
+	VFMADD231PS Z9, Z6, Z0
+	VFMADD231PS Z9, Z7, Z1
+	VFMADD231PS Z9, Z8, Z2
+	VMOVUPS     (R9), Z9
+	VFMADD231PS Z9, Z6, Z3
+	VFMADD231PS Z9, Z7, Z4
+	VFMADD231PS Z9, Z8, Z5
+	VMOVUPS     64(DI), Z6
+	VMOVUPS     64(R8), Z7
+	VMOVUPS     64(SI), Z8
+	VMOVUPS     64(R10), Z9
+	VFMADD231PS Z9, Z6, Z0
+	VFMADD231PS Z9, Z7, Z1
+	VFMADD231PS Z9, Z8, Z2
+	VMOVUPS     64(R9), Z9
+	VFMADD231PS Z9, Z6, Z3
+	VFMADD231PS Z9, Z7, Z4
+	VFMADD231PS Z9, Z8, Z5
+	VMOVUPS     128(DI), Z6
+	VMOVUPS     128(R8), Z7
+	VMOVUPS     128(SI), Z8
+	VMOVUPS     128(R10), Z9
+	VFMADD231PS Z9, Z6, Z0
+	VFMADD231PS Z9, Z7, Z1
+	VFMADD231PS Z9, Z8, Z2
+	VMOVUPS     128(R9), Z9
+	VFMADD231PS Z9, Z6, Z3
+	VFMADD231PS Z9, Z7, Z4
+	VFMADD231PS Z9, Z8, Z5
+	VMOVUPS     192(DI), Z6
+	VMOVUPS     192(R8), Z7
+	VMOVUPS     192(SI), Z8
+	VMOVUPS     192(R10), Z9
+	VFMADD231PS Z9, Z6, Z0
+	VFMADD231PS Z9, Z7, Z1
+	VFMADD231PS Z9, Z8, Z2
+	VMOVUPS     192(R9), Z9
+	VFMADD231PS Z9, Z6, Z3
+	VFMADD231PS Z9, Z7, Z4
+	VFMADD231PS Z9, Z8, Z5
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $+256, SI
+	ADDQ        $+256, R10
+	ADDQ        $+256, R9
+	ADDQ        $-64, R11
+	CMPQ        R11, $+64
+	JGE         loop11
+
+done12:
+	CMPQ R11, $+16
+	JL   done14
+
+loop13:
 	VMOVUPS     (DI), Z6
 	VMOVUPS     (R8), Z7
 	VMOVUPS     (SI), Z8
@@ -288,9 +438,9 @@ loop9:
 	ADDQ        $+64, R9
 	ADDQ        $-16, R11
 	CMPQ        R11, $+16
-	JGE         loop9
+	JGE         loop13
 
-done10:
+done14:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -378,13 +528,13 @@ done10:
 	ADDQ        $+2, DX
 	ADDQ        $-2, BX
 	CMPQ        BX, $+2
-	JGE         loop7
+	JGE         loop9
 
-done8:
+done10:
 	CMPQ BX, $+1
-	JL   done12
+	JL   done16
 
-loop11:
+loop15:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -403,10 +553,51 @@ loop11:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	MOVQ   a_Cols+40(FP), R9
-	CMPQ   R9, $+16
-	JL     done14
+	CMPQ   R9, $+64
+	JL     done18
 
-loop13:
+loop17:
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (R8), Z4
+	VMOVUPS     (SI), Z5
+	VMOVUPS     (R10), Z6
+	VFMADD231PS Z6, Z3, Z0
+	VFMADD231PS Z6, Z4, Z1
+	VFMADD231PS Z6, Z5, Z2
+	VMOVUPS     64(DI), Z3
+	VMOVUPS     64(R8), Z4
+	VMOVUPS     64(SI), Z5
+	VMOVUPS     64(R10), Z6
+	VFMADD231PS Z6, Z3, Z0
+	VFMADD231PS Z6, Z4, Z1
+	VFMADD231PS Z6, Z5, Z2
+	VMOVUPS     128(DI), Z3
+	VMOVUPS     128(R8), Z4
+	VMOVUPS     128(SI), Z5
+	VMOVUPS     128(R10), Z6
+	VFMADD231PS Z6, Z3, Z0
+	VFMADD231PS Z6, Z4, Z1
+	VFMADD231PS Z6, Z5, Z2
+	VMOVUPS     192(DI), Z3
+	VMOVUPS     192(R8), Z4
+	VMOVUPS     192(SI), Z5
+	VMOVUPS     192(R10), Z6
+	VFMADD231PS Z6, Z3, Z0
+	VFMADD231PS Z6, Z4, Z1
+	VFMADD231PS Z6, Z5, Z2
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $+256, SI
+	ADDQ        $+256, R10
+	ADDQ        $-64, R9
+	CMPQ        R9, $+64
+	JGE         loop17
+
+done18:
+	CMPQ R9, $+16
+	JL   done20
+
+loop19:
 	VMOVUPS     (DI), Z3
 	VMOVUPS     (R8), Z4
 	VMOVUPS     (SI), Z5
@@ -420,9 +611,9 @@ loop13:
 	ADDQ        $+64, R10
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         loop13
+	JGE         loop19
 
-done14:
+done20:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -477,9 +668,9 @@ done14:
 	ADDQ        $+1, DX
 	ADDQ        $-1, BX
 	CMPQ        BX, $+1
-	JGE         loop11
+	JGE         loop15
 
-done12:
+done16:
 	ADDQ $+3, AX
 	ADDQ $-3, CX
 	CMPQ CX, $+3
@@ -487,15 +678,15 @@ done12:
 
 done2:
 	CMPQ CX, $+2
-	JL   done16
+	JL   done22
 
-loop15:
+loop21:
 	MOVQ $+0, DX
 	MOVQ b_Rows+80(FP), BX
 	CMPQ BX, $+4
-	JL   done18
+	JL   done24
 
-loop17:
+loop23:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -521,10 +712,81 @@ loop17:
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
 	MOVQ   a_Cols+40(FP), R12
-	CMPQ   R12, $+16
-	JL     done20
+	CMPQ   R12, $+64
+	JL     done26
 
-loop19:
+loop25:
+	VMOVUPS     (DI), Z8
+	VMOVUPS     (SI), Z9
+	VMOVUPS     (R9), Z10
+	VFMADD231PS Z10, Z8, Z0
+	VFMADD231PS Z10, Z9, Z1
+	VMOVUPS     (R10), Z10
+	VFMADD231PS Z10, Z8, Z2
+	VFMADD231PS Z10, Z9, Z3
+	VMOVUPS     (R11), Z10
+	VFMADD231PS Z10, Z8, Z4
+	VFMADD231PS Z10, Z9, Z5
+	VMOVUPS     (R8), Z10
+	VFMADD231PS Z10, Z8, Z6
+	VFMADD231PS Z10, Z9, Z7
+	VMOVUPS     64(DI), Z8
+	VMOVUPS     64(SI), Z9
+	VMOVUPS     64(R9), Z10
+	VFMADD231PS Z10, Z8, Z0
+	VFMADD231PS Z10, Z9, Z1
+	VMOVUPS     64(R10), Z10
+	VFMADD231PS Z10, Z8, Z2
+	VFMADD231PS Z10, Z9, Z3
+	VMOVUPS     64(R11), Z10
+	VFMADD231PS Z10, Z8, Z4
+	VFMADD231PS Z10, Z9, Z5
+	VMOVUPS     64(R8), Z10
+	VFMADD231PS Z10, Z8, Z6
+	VFMADD231PS Z10, Z9, Z7
+	VMOVUPS     128(DI), Z8
+	VMOVUPS     128(SI), Z9
+	VMOVUPS     128(R9), Z10
+	VFMADD231PS Z10, Z8, Z0
+	VFMADD231PS Z10, Z9, Z1
+	VMOVUPS     128(R10), Z10
+	VFMADD231PS Z10, Z8, Z2
+	VFMADD231PS Z10, Z9, Z3
+	VMOVUPS     128(R11), Z10
+	VFMADD231PS Z10, Z8, Z4
+	VFMADD231PS Z10, Z9, Z5
+	VMOVUPS     128(R8), Z10
+	VFMADD231PS Z10, Z8, Z6
+	VFMADD231PS Z10, Z9, Z7
+	VMOVUPS     192(DI), Z8
+	VMOVUPS     192(SI), Z9
+	VMOVUPS     192(R9), Z10
+	VFMADD231PS Z10, Z8, Z0
+	VFMADD231PS Z10, Z9, Z1
+	VMOVUPS     192(R10), Z10
+	VFMADD231PS Z10, Z8, Z2
+	VFMADD231PS Z10, Z9, Z3
+	VMOVUPS     192(R11), Z10
+	VFMADD231PS Z10, Z8, Z4
+	VFMADD231PS Z10, Z9, Z5
+	VMOVUPS     192(R8), Z10
+	VFMADD231PS Z10, Z8, Z6
+	VFMADD231PS Z10, Z9, Z7
+	ADDQ        $+256, DI
+	ADDQ        $+256, SI
+	ADDQ        $+256, R9
+	ADDQ        $+256, R10
+	ADDQ        $+256, R11
+	ADDQ        $+256, R8
+	ADDQ        $-64, R12
+	CMPQ        R12, $+64
+	JGE         loop25
+
+done26:
+	CMPQ R12, $+16
+	JL   done28
+
+loop27:
 	VMOVUPS     (DI), Z8
 	VMOVUPS     (SI), Z9
 	VMOVUPS     (R9), Z10
@@ -547,9 +809,9 @@ loop19:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R12
 	CMPQ        R12, $+16
-	JGE         loop19
+	JGE         loop27
 
-done20:
+done28:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -653,13 +915,13 @@ done20:
 	ADDQ        $+4, DX
 	ADDQ        $-4, BX
 	CMPQ        BX, $+4
-	JGE         loop17
+	JGE         loop23
 
-done18:
+done24:
 	CMPQ BX, $+2
-	JL   done22
+	JL   done30
 
-loop21:
+loop29:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -679,10 +941,55 @@ loop21:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   a_Cols+40(FP), R10
-	CMPQ   R10, $+16
-	JL     done24
+	CMPQ   R10, $+64
+	JL     done32
 
-loop23:
+loop31:
+	VMOVUPS     (DI), Z4
+	VMOVUPS     (SI), Z5
+	VMOVUPS     (R9), Z6
+	VFMADD231PS Z6, Z4, Z0
+	VFMADD231PS Z6, Z5, Z1
+	VMOVUPS     (R8), Z6
+	VFMADD231PS Z6, Z4, Z2
+	VFMADD231PS Z6, Z5, Z3
+	VMOVUPS     64(DI), Z4
+	VMOVUPS     64(SI), Z5
+	VMOVUPS     64(R9), Z6
+	VFMADD231PS Z6, Z4, Z0
+	VFMADD231PS Z6, Z5, Z1
+	VMOVUPS     64(R8), Z6
+	VFMADD231PS Z6, Z4, Z2
+	VFMADD231PS Z6, Z5, Z3
+	VMOVUPS     128(DI), Z4
+	VMOVUPS     128(SI), Z5
+	VMOVUPS     128(R9), Z6
+	VFMADD231PS Z6, Z4, Z0
+	VFMADD231PS Z6, Z5, Z1
+	VMOVUPS     128(R8), Z6
+	VFMADD231PS Z6, Z4, Z2
+	VFMADD231PS Z6, Z5, Z3
+	VMOVUPS     192(DI), Z4
+	VMOVUPS     192(SI), Z5
+	VMOVUPS     192(R9), Z6
+	VFMADD231PS Z6, Z4, Z0
+	VFMADD231PS Z6, Z5, Z1
+	VMOVUPS     192(R8), Z6
+	VFMADD231PS Z6, Z4, Z2
+	VFMADD231PS Z6, Z5, Z3
+	ADDQ        $+256, DI
+	ADDQ        $+256, SI
+	ADDQ        $+256, R9
+	ADDQ        $+256, R8
+	ADDQ        $-64, R10
+	CMPQ        R10, $+64
+	JGE         loop31
+
+done32:
+	CMPQ R10, $+16
+	JL   done34
+
+loop33:
 	VMOVUPS     (DI), Z4
 	VMOVUPS     (SI), Z5
 	VMOVUPS     (R9), Z6
@@ -697,9 +1004,9 @@ loop23:
 	ADDQ        $+64, R8
 	ADDQ        $-16, R10
 	CMPQ        R10, $+16
-	JGE         loop23
+	JGE         loop33
 
-done24:
+done34:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -759,13 +1066,13 @@ done24:
 	ADDQ        $+2, DX
 	ADDQ        $-2, BX
 	CMPQ        BX, $+2
-	JGE         loop21
+	JGE         loop29
 
-done22:
+done30:
 	CMPQ BX, $+1
-	JL   done26
+	JL   done36
 
-loop25:
+loop35:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -782,10 +1089,42 @@ loop25:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   a_Cols+40(FP), R8
-	CMPQ   R8, $+16
-	JL     done28
+	CMPQ   R8, $+64
+	JL     done38
 
-loop27:
+loop37:
+	VMOVUPS     (DI), Z2
+	VMOVUPS     (SI), Z3
+	VMOVUPS     (R9), Z4
+	VFMADD231PS Z4, Z2, Z0
+	VFMADD231PS Z4, Z3, Z1
+	VMOVUPS     64(DI), Z2
+	VMOVUPS     64(SI), Z3
+	VMOVUPS     64(R9), Z4
+	VFMADD231PS Z4, Z2, Z0
+	VFMADD231PS Z4, Z3, Z1
+	VMOVUPS     128(DI), Z2
+	VMOVUPS     128(SI), Z3
+	VMOVUPS     128(R9), Z4
+	VFMADD231PS Z4, Z2, Z0
+	VFMADD231PS Z4, Z3, Z1
+	VMOVUPS     192(DI), Z2
+	VMOVUPS     192(SI), Z3
+	VMOVUPS     192(R9), Z4
+	VFMADD231PS Z4, Z2, Z0
+	VFMADD231PS Z4, Z3, Z1
+	ADDQ        $+256, DI
+	ADDQ        $+256, SI
+	ADDQ        $+256, R9
+	ADDQ        $-64, R8
+	CMPQ        R8, $+64
+	JGE         loop37
+
+done38:
+	CMPQ R8, $+16
+	JL   done40
+
+loop39:
 	VMOVUPS     (DI), Z2
 	VMOVUPS     (SI), Z3
 	VMOVUPS     (R9), Z4
@@ -796,9 +1135,9 @@ loop27:
 	ADDQ        $+64, R9
 	ADDQ        $-16, R8
 	CMPQ        R8, $+16
-	JGE         loop27
+	JGE         loop39
 
-done28:
+done40:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -836,25 +1175,25 @@ done28:
 	ADDQ        $+1, DX
 	ADDQ        $-1, BX
 	CMPQ        BX, $+1
-	JGE         loop25
+	JGE         loop35
 
-done26:
+done36:
 	ADDQ $+2, AX
 	ADDQ $-2, CX
 	CMPQ CX, $+2
-	JGE  loop15
+	JGE  loop21
 
-done16:
+done22:
 	CMPQ CX, $+1
-	JL   done30
+	JL   done42
 
-loop29:
+loop41:
 	MOVQ $+0, DX
 	MOVQ b_Rows+80(FP), BX
 	CMPQ BX, $+4
-	JL   done32
+	JL   done44
 
-loop31:
+loop43:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -875,10 +1214,44 @@ loop31:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   a_Cols+40(FP), R11
-	CMPQ   R11, $+16
-	JL     done34
+	CMPQ   R11, $+64
+	JL     done46
 
-loop33:
+loop45:
+	VMOVUPS     (DI), Z4
+	VFMADD231PS (R8), Z4, Z0
+	VFMADD231PS (R9), Z4, Z1
+	VFMADD231PS (R10), Z4, Z2
+	VFMADD231PS (SI), Z4, Z3
+	VMOVUPS     64(DI), Z4
+	VFMADD231PS 64(R8), Z4, Z0
+	VFMADD231PS 64(R9), Z4, Z1
+	VFMADD231PS 64(R10), Z4, Z2
+	VFMADD231PS 64(SI), Z4, Z3
+	VMOVUPS     128(DI), Z4
+	VFMADD231PS 128(R8), Z4, Z0
+	VFMADD231PS 128(R9), Z4, Z1
+	VFMADD231PS 128(R10), Z4, Z2
+	VFMADD231PS 128(SI), Z4, Z3
+	VMOVUPS     192(DI), Z4
+	VFMADD231PS 192(R8), Z4, Z0
+	VFMADD231PS 192(R9), Z4, Z1
+	VFMADD231PS 192(R10), Z4, Z2
+	VFMADD231PS 192(SI), Z4, Z3
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $+256, R9
+	ADDQ        $+256, R10
+	ADDQ        $+256, SI
+	ADDQ        $-64, R11
+	CMPQ        R11, $+64
+	JGE         loop45
+
+done46:
+	CMPQ R11, $+16
+	JL   done48
+
+loop47:
 	VMOVUPS     (DI), Z4
 	VFMADD231PS (R8), Z4, Z0
 	VFMADD231PS (R9), Z4, Z1
@@ -891,9 +1264,9 @@ loop33:
 	ADDQ        $+64, SI
 	ADDQ        $-16, R11
 	CMPQ        R11, $+16
-	JGE         loop33
+	JGE         loop47
 
-done34:
+done48:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -947,13 +1320,13 @@ done34:
 	ADDQ        $+4, DX
 	ADDQ        $-4, BX
 	CMPQ        BX, $+4
-	JGE         loop31
+	JGE         loop43
 
-done32:
+done44:
 	CMPQ BX, $+2
-	JL   done36
+	JL   done50
 
-loop35:
+loop49:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -970,10 +1343,34 @@ loop35:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   a_Cols+40(FP), R9
-	CMPQ   R9, $+16
-	JL     done38
+	CMPQ   R9, $+64
+	JL     done52
 
-loop37:
+loop51:
+	VMOVUPS     (DI), Z2
+	VFMADD231PS (R8), Z2, Z0
+	VFMADD231PS (SI), Z2, Z1
+	VMOVUPS     64(DI), Z2
+	VFMADD231PS 64(R8), Z2, Z0
+	VFMADD231PS 64(SI), Z2, Z1
+	VMOVUPS     128(DI), Z2
+	VFMADD231PS 128(R8), Z2, Z0
+	VFMADD231PS 128(SI), Z2, Z1
+	VMOVUPS     192(DI), Z2
+	VFMADD231PS 192(R8), Z2, Z0
+	VFMADD231PS 192(SI), Z2, Z1
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $+256, SI
+	ADDQ        $-64, R9
+	CMPQ        R9, $+64
+	JGE         loop51
+
+done52:
+	CMPQ R9, $+16
+	JL   done54
+
+loop53:
 	VMOVUPS     (DI), Z2
 	VFMADD231PS (R8), Z2, Z0
 	VFMADD231PS (SI), Z2, Z1
@@ -982,9 +1379,9 @@ loop37:
 	ADDQ        $+64, SI
 	ADDQ        $-16, R9
 	CMPQ        R9, $+16
-	JGE         loop37
+	JGE         loop53
 
-done38:
+done54:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -1016,13 +1413,13 @@ done38:
 	ADDQ        $+2, DX
 	ADDQ        $-2, BX
 	CMPQ        BX, $+2
-	JGE         loop35
+	JGE         loop49
 
-done36:
+done50:
 	CMPQ BX, $+1
-	JL   done40
+	JL   done56
 
-loop39:
+loop55:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1037,19 +1434,38 @@ loop39:
 	SHLQ   $0x02, SI
 	VXORPS X0, X0, X0
 	MOVQ   a_Cols+40(FP), SI
-	CMPQ   SI, $+16
-	JL     done42
+	CMPQ   SI, $+64
+	JL     done58
 
-loop41:
+loop57:
+	VMOVUPS     (DI), Z1
+	VFMADD231PS (R8), Z1, Z0
+	VMOVUPS     64(DI), Z1
+	VFMADD231PS 64(R8), Z1, Z0
+	VMOVUPS     128(DI), Z1
+	VFMADD231PS 128(R8), Z1, Z0
+	VMOVUPS     192(DI), Z1
+	VFMADD231PS 192(R8), Z1, Z0
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $-64, SI
+	CMPQ        SI, $+64
+	JGE         loop57
+
+done58:
+	CMPQ SI, $+16
+	JL   done60
+
+loop59:
 	VMOVUPS     (DI), Z1
 	VFMADD231PS (R8), Z1, Z0
 	ADDQ        $+64, DI
 	ADDQ        $+64, R8
 	ADDQ        $-16, SI
 	CMPQ        SI, $+16
-	JGE         loop41
+	JGE         loop59
 
-done42:
+done60:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -1070,15 +1486,15 @@ done42:
 	ADDQ        $+1, DX
 	ADDQ        $-1, BX
 	CMPQ        BX, $+1
-	JGE         loop39
+	JGE         loop55
 
-done40:
+done56:
 	ADDQ $+1, AX
 	ADDQ $-1, CX
 	CMPQ CX, $+1
-	JGE  loop29
+	JGE  loop41
 
-done30:
+done42:
 	VZEROUPPER
 	RET
 
@@ -1127,10 +1543,102 @@ loop3:
 	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
 	MOVQ   a_Cols+40(FP), R13
-	CMPQ   R13, $+8
+	CMPQ   R13, $+32
 	JL     done6
 
 loop5:
+	VMOVUPS     (DI), Z12
+	VMOVUPS     (R8), Z13
+	VMOVUPS     (SI), Z14
+	VMOVUPS     (R10), Z15
+	VFMADD231PD Z15, Z12, Z0
+	VFMADD231PD Z15, Z13, Z1
+	VFMADD231PD Z15, Z14, Z2
+	VMOVUPS     (R11), Z15
+	VFMADD231PD Z15, Z12, Z3
+	VFMADD231PD Z15, Z13, Z4
+	VFMADD231PD Z15, Z14, Z5
+	VMOVUPS     (R12), Z15
+	VFMADD231PD Z15, Z12, Z6
+	VFMADD231PD Z15, Z13, Z7
+	VFMADD231PD Z15, Z14, Z8
+	VMOVUPS     (R9), Z15
+	VFMADD231PD Z15, Z12, Z9
+	VFMADD231PD Z15, Z13, Z10
+	VFMADD231PD Z15, Z14, Z11
+	VMOVUPS     64(DI), Z12
+	VMOVUPS     64(R8), Z13
+	VMOVUPS     64(SI), Z14
+	VMOVUPS     64(R10), Z15
+	VFMADD231PD Z15, Z12, Z0
+	VFMADD231PD Z15, Z13, Z1
+	VFMADD231PD Z15, Z14, Z2
+	VMOVUPS     64(R11), Z15
+	VFMADD231PD Z15, Z12, Z3
+	VFMADD231PD Z15, Z13, Z4
+	VFMADD231PD Z15, Z14, Z5
+	VMOVUPS     64(R12), Z15
+	VFMADD231PD Z15, Z12, Z6
+	VFMADD231PD Z15, Z13, Z7
+	VFMADD231PD Z15, Z14, Z8
+	VMOVUPS     64(R9), Z15
+	VFMADD231PD Z15, Z12, Z9
+	VFMADD231PD Z15, Z13, Z10
+	VFMADD231PD Z15, Z14, Z11
+	VMOVUPS     128(DI), Z12
+	VMOVUPS     128(R8), Z13
+	VMOVUPS     128(SI), Z14
+	VMOVUPS     128(R10), Z15
+	VFMADD231PD Z15, Z12, Z0
+	VFMADD231PD Z15, Z13, Z1
+	VFMADD231PD Z15, Z14, Z2
+	VMOVUPS     128(R11), Z15
+	VFMADD231PD Z15, Z12, Z3
+	VFMADD231PD Z15, Z13, Z4
+	VFMADD231PD Z15, Z14, Z5
+	VMOVUPS     128(R12), Z15
+	VFMADD231PD Z15, Z12, Z6
+	VFMADD231PD Z15, Z13, Z7
+	VFMADD231PD Z15, Z14, Z8
+	VMOVUPS     128(R9), Z15
+	VFMADD231PD Z15, Z12, Z9
+	VFMADD231PD Z15, Z13, Z10
+	VFMADD231PD Z15, Z14, Z11
+	VMOVUPS     192(DI), Z12
+	VMOVUPS     192(R8), Z13
+	VMOVUPS     192(SI), Z14
+	VMOVUPS     192(R10), Z15
+	VFMADD231PD Z15, Z12, Z0
+	VFMADD231PD Z15, Z13, Z1
+	VFMADD231PD Z15, Z14, Z2
+	VMOVUPS     192(R11), Z15
+	VFMADD231PD Z15, Z12, Z3
+	VFMADD231PD Z15, Z13, Z4
+	VFMADD231PD Z15, Z14, Z5
+	VMOVUPS     192(R12), Z15
+	VFMADD231PD Z15, Z12, Z6
+	VFMADD231PD Z15, Z13, Z7
+	VFMADD231PD Z15, Z14, Z8
+	VMOVUPS     192(R9), Z15
+	VFMADD231PD Z15, Z12, Z9
+	VFMADD231PD Z15, Z13, Z10
+	VFMADD231PD Z15, Z14, Z11
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $+256, SI
+	ADDQ        $+256, R10
+	ADDQ        $+256, R11
+	ADDQ        $+256, R12
+	ADDQ        $+256, R9
+	ADDQ        $-32, R13
+	CMPQ        R13, $+32
+	JGE         loop5
+
+done6:
+	CMPQ R13, $+8
+	JL   done8
+
+loop7:
 	VMOVUPS     (DI), Z12
 	VMOVUPS     (R8), Z13
 	VMOVUPS     (SI), Z14
@@ -1159,9 +1667,9 @@ loop5:
 	ADDQ        $+64, R9
 	ADDQ        $-8, R13
 	CMPQ        R13, $+8
-	JGE         loop5
+	JGE         loop7
 
-done6:
+done8:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -1283,9 +1791,9 @@ done6:
 
 done4:
 	CMPQ BX, $+2
-	JL   done8
+	JL   done10
 
-loop7:
+loop9:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1308,10 +1816,68 @@ loop7:
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	MOVQ   a_Cols+40(FP), R11
-	CMPQ   R11, $+8
-	JL     done10
+	CMPQ   R11, $+32
+	JL     done12
 
-loop9:
+loop11:
+	VMOVUPS     (DI), Z6
+	VMOVUPS     (R8), Z7
+	VMOVUPS     (SI), Z8
+	VMOVUPS     (R10), Z9
+	VFMADD231PD Z9, Z6, Z0
+	VFMADD231PD Z9, Z7, Z1
+	VFMADD231PD Z9, Z8, Z2
+	VMOVUPS     (R9), Z9
+	VFMADD231PD Z9, Z6, Z3
+	VFMADD231PD Z9, Z7, Z4
+	VFMADD231PD Z9, Z8, Z5
+	VMOVUPS     64(DI), Z6
+	VMOVUPS     64(R8), Z7
+	VMOVUPS     64(SI), Z8
+	VMOVUPS     64(R10), Z9
+	VFMADD231PD Z9, Z6, Z0
+	VFMADD231PD Z9, Z7, Z1
+	VFMADD231PD Z9, Z8, Z2
+	VMOVUPS     64(R9), Z9
+	VFMADD231PD Z9, Z6, Z3
+	VFMADD231PD Z9, Z7, Z4
+	VFMADD231PD Z9, Z8, Z5
+	VMOVUPS     128(DI), Z6
+	VMOVUPS     128(R8), Z7
+	VMOVUPS     128(SI), Z8
+	VMOVUPS     128(R10), Z9
+	VFMADD231PD Z9, Z6, Z0
+	VFMADD231PD Z9, Z7, Z1
+	VFMADD231PD Z9, Z8, Z2
+	VMOVUPS     128(R9), Z9
+	VFMADD231PD Z9, Z6, Z3
+	VFMADD231PD Z9, Z7, Z4
+	VFMADD231PD Z9, Z8, Z5
+	VMOVUPS     192(DI), Z6
+	VMOVUPS     192(R8), Z7
+	VMOVUPS     192(SI), Z8
+	VMOVUPS     192(R10), Z9
+	VFMADD231PD Z9, Z6, Z0
+	VFMADD231PD Z9, Z7, Z1
+	VFMADD231PD Z9, Z8, Z2
+	VMOVUPS     192(R9), Z9
+	VFMADD231PD Z9, Z6, Z3
+	VFMADD231PD Z9, Z7, Z4
+	VFMADD231PD Z9, Z8, Z5
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $+256, SI
+	ADDQ        $+256, R10
+	ADDQ        $+256, R9
+	ADDQ        $-32, R11
+	CMPQ        R11, $+32
+	JGE         loop11
+
+done12:
+	CMPQ R11, $+8
+	JL   done14
+
+loop13:
 	VMOVUPS     (DI), Z6
 	VMOVUPS     (R8), Z7
 	VMOVUPS     (SI), Z8
@@ -1330,9 +1896,9 @@ loop9:
 	ADDQ        $+64, R9
 	ADDQ        $-8, R11
 	CMPQ        R11, $+8
-	JGE         loop9
+	JGE         loop13
 
-done10:
+done14:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -1402,13 +1968,13 @@ done10:
 	ADDQ        $+2, DX
 	ADDQ        $-2, BX
 	CMPQ        BX, $+2
-	JGE         loop7
+	JGE         loop9
 
-done8:
+done10:
 	CMPQ BX, $+1
-	JL   done12
+	JL   done16
 
-loop11:
+loop15:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1427,10 +1993,51 @@ loop11:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	MOVQ   a_Cols+40(FP), R9
-	CMPQ   R9, $+8
-	JL     done14
+	CMPQ   R9, $+32
+	JL     done18
 
-loop13:
+loop17:
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (R8), Z4
+	VMOVUPS     (SI), Z5
+	VMOVUPS     (R10), Z6
+	VFMADD231PD Z6, Z3, Z0
+	VFMADD231PD Z6, Z4, Z1
+	VFMADD231PD Z6, Z5, Z2
+	VMOVUPS     64(DI), Z3
+	VMOVUPS     64(R8), Z4
+	VMOVUPS     64(SI), Z5
+	VMOVUPS     64(R10), Z6
+	VFMADD231PD Z6, Z3, Z0
+	VFMADD231PD Z6, Z4, Z1
+	VFMADD231PD Z6, Z5, Z2
+	VMOVUPS     128(DI), Z3
+	VMOVUPS     128(R8), Z4
+	VMOVUPS     128(SI), Z5
+	VMOVUPS     128(R10), Z6
+	VFMADD231PD Z6, Z3, Z0
+	VFMADD231PD Z6, Z4, Z1
+	VFMADD231PD Z6, Z5, Z2
+	VMOVUPS     192(DI), Z3
+	VMOVUPS     192(R8), Z4
+	VMOVUPS     192(SI), Z5
+	VMOVUPS     192(R10), Z6
+	VFMADD231PD Z6, Z3, Z0
+	VFMADD231PD Z6, Z4, Z1
+	VFMADD231PD Z6, Z5, Z2
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $+256, SI
+	ADDQ        $+256, R10
+	ADDQ        $-32, R9
+	CMPQ        R9, $+32
+	JGE         loop17
+
+done18:
+	CMPQ R9, $+8
+	JL   done20
+
+loop19:
 	VMOVUPS     (DI), Z3
 	VMOVUPS     (R8), Z4
 	VMOVUPS     (SI), Z5
@@ -1444,9 +2051,9 @@ loop13:
 	ADDQ        $+64, R10
 	ADDQ        $-8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop19
 
-done14:
+done20:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -1492,9 +2099,9 @@ done14:
 	ADDQ        $+1, DX
 	ADDQ        $-1, BX
 	CMPQ        BX, $+1
-	JGE         loop11
+	JGE         loop15
 
-done12:
+done16:
 	ADDQ $+3, AX
 	ADDQ $-3, CX
 	CMPQ CX, $+3
@@ -1502,15 +2109,15 @@ done12:
 
 done2:
 	CMPQ CX, $+2
-	JL   done16
+	JL   done22
 
-loop15:
+loop21:
 	MOVQ $+0, DX
 	MOVQ b_Rows+80(FP), BX
 	CMPQ BX, $+4
-	JL   done18
+	JL   done24
 
-loop17:
+loop23:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1536,10 +2143,81 @@ loop17:
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
 	MOVQ   a_Cols+40(FP), R12
-	CMPQ   R12, $+8
-	JL     done20
+	CMPQ   R12, $+32
+	JL     done26
 
-loop19:
+loop25:
+	VMOVUPS     (DI), Z8
+	VMOVUPS     (SI), Z9
+	VMOVUPS     (R9), Z10
+	VFMADD231PD Z10, Z8, Z0
+	VFMADD231PD Z10, Z9, Z1
+	VMOVUPS     (R10), Z10
+	VFMADD231PD Z10, Z8, Z2
+	VFMADD231PD Z10, Z9, Z3
+	VMOVUPS     (R11), Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z9, Z5
+	VMOVUPS     (R8), Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z9, Z7
+	VMOVUPS     64(DI), Z8
+	VMOVUPS     64(SI), Z9
+	VMOVUPS     64(R9), Z10
+	VFMADD231PD Z10, Z8, Z0
+	VFMADD231PD Z10, Z9, Z1
+	VMOVUPS     64(R10), Z10
+	VFMADD231PD Z10, Z8, Z2
+	VFMADD231PD Z10, Z9, Z3
+	VMOVUPS     64(R11), Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z9, Z5
+	VMOVUPS     64(R8), Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z9, Z7
+	VMOVUPS     128(DI), Z8
+	VMOVUPS     128(SI), Z9
+	VMOVUPS     128(R9), Z10
+	VFMADD231PD Z10, Z8, Z0
+	VFMADD231PD Z10, Z9, Z1
+	VMOVUPS     128(R10), Z10
+	VFMADD231PD Z10, Z8, Z2
+	VFMADD231PD Z10, Z9, Z3
+	VMOVUPS     128(R11), Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z9, Z5
+	VMOVUPS     128(R8), Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z9, Z7
+	VMOVUPS     192(DI), Z8
+	VMOVUPS     192(SI), Z9
+	VMOVUPS     192(R9), Z10
+	VFMADD231PD Z10, Z8, Z0
+	VFMADD231PD Z10, Z9, Z1
+	VMOVUPS     192(R10), Z10
+	VFMADD231PD Z10, Z8, Z2
+	VFMADD231PD Z10, Z9, Z3
+	VMOVUPS     192(R11), Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z9, Z5
+	VMOVUPS     192(R8), Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z9, Z7
+	ADDQ        $+256, DI
+	ADDQ        $+256, SI
+	ADDQ        $+256, R9
+	ADDQ        $+256, R10
+	ADDQ        $+256, R11
+	ADDQ        $+256, R8
+	ADDQ        $-32, R12
+	CMPQ        R12, $+32
+	JGE         loop25
+
+done26:
+	CMPQ R12, $+8
+	JL   done28
+
+loop27:
 	VMOVUPS     (DI), Z8
 	VMOVUPS     (SI), Z9
 	VMOVUPS     (R9), Z10
@@ -1562,9 +2240,9 @@ loop19:
 	ADDQ        $+64, R8
 	ADDQ        $-8, R12
 	CMPQ        R12, $+8
-	JGE         loop19
+	JGE         loop27
 
-done20:
+done28:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -1644,13 +2322,13 @@ done20:
 	ADDQ        $+4, DX
 	ADDQ        $-4, BX
 	CMPQ        BX, $+4
-	JGE         loop17
+	JGE         loop23
 
-done18:
+done24:
 	CMPQ BX, $+2
-	JL   done22
+	JL   done30
 
-loop21:
+loop29:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1670,10 +2348,55 @@ loop21:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   a_Cols+40(FP), R10
-	CMPQ   R10, $+8
-	JL     done24
+	CMPQ   R10, $+32
+	JL     done32
 
-loop23:
+loop31:
+	VMOVUPS     (DI), Z4
+	VMOVUPS     (SI), Z5
+	VMOVUPS     (R9), Z6
+	VFMADD231PD Z6, Z4, Z0
+	VFMADD231PD Z6, Z5, Z1
+	VMOVUPS     (R8), Z6
+	VFMADD231PD Z6, Z4, Z2
+	VFMADD231PD Z6, Z5, Z3
+	VMOVUPS     64(DI), Z4
+	VMOVUPS     64(SI), Z5
+	VMOVUPS     64(R9), Z6
+	VFMADD231PD Z6, Z4, Z0
+	VFMADD231PD Z6, Z5, Z1
+	VMOVUPS     64(R8), Z6
+	VFMADD231PD Z6, Z4, Z2
+	VFMADD231PD Z6, Z5, Z3
+	VMOVUPS     128(DI), Z4
+	VMOVUPS     128(SI), Z5
+	VMOVUPS     128(R9), Z6
+	VFMADD231PD Z6, Z4, Z0
+	VFMADD231PD Z6, Z5, Z1
+	VMOVUPS     128(R8), Z6
+	VFMADD231PD Z6, Z4, Z2
+	VFMADD231PD Z6, Z5, Z3
+	VMOVUPS     192(DI), Z4
+	VMOVUPS     192(SI), Z5
+	VMOVUPS     192(R9), Z6
+	VFMADD231PD Z6, Z4, Z0
+	VFMADD231PD Z6, Z5, Z1
+	VMOVUPS     192(R8), Z6
+	VFMADD231PD Z6, Z4, Z2
+	VFMADD231PD Z6, Z5, Z3
+	ADDQ        $+256, DI
+	ADDQ        $+256, SI
+	ADDQ        $+256, R9
+	ADDQ        $+256, R8
+	ADDQ        $-32, R10
+	CMPQ        R10, $+32
+	JGE         loop31
+
+done32:
+	CMPQ R10, $+8
+	JL   done34
+
+loop33:
 	VMOVUPS     (DI), Z4
 	VMOVUPS     (SI), Z5
 	VMOVUPS     (R9), Z6
@@ -1688,9 +2411,9 @@ loop23:
 	ADDQ        $+64, R8
 	ADDQ        $-8, R10
 	CMPQ        R10, $+8
-	JGE         loop23
+	JGE         loop33
 
-done24:
+done34:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -1738,13 +2461,13 @@ done24:
 	ADDQ        $+2, DX
 	ADDQ        $-2, BX
 	CMPQ        BX, $+2
-	JGE         loop21
+	JGE         loop29
 
-done22:
+done30:
 	CMPQ BX, $+1
-	JL   done26
+	JL   done36
 
-loop25:
+loop35:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1761,10 +2484,42 @@ loop25:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   a_Cols+40(FP), R8
-	CMPQ   R8, $+8
-	JL     done28
+	CMPQ   R8, $+32
+	JL     done38
 
-loop27:
+loop37:
+	VMOVUPS     (DI), Z2
+	VMOVUPS     (SI), Z3
+	VMOVUPS     (R9), Z4
+	VFMADD231PD Z4, Z2, Z0
+	VFMADD231PD Z4, Z3, Z1
+	VMOVUPS     64(DI), Z2
+	VMOVUPS     64(SI), Z3
+	VMOVUPS     64(R9), Z4
+	VFMADD231PD Z4, Z2, Z0
+	VFMADD231PD Z4, Z3, Z1
+	VMOVUPS     128(DI), Z2
+	VMOVUPS     128(SI), Z3
+	VMOVUPS     128(R9), Z4
+	VFMADD231PD Z4, Z2, Z0
+	VFMADD231PD Z4, Z3, Z1
+	VMOVUPS     192(DI), Z2
+	VMOVUPS     192(SI), Z3
+	VMOVUPS     192(R9), Z4
+	VFMADD231PD Z4, Z2, Z0
+	VFMADD231PD Z4, Z3, Z1
+	ADDQ        $+256, DI
+	ADDQ        $+256, SI
+	ADDQ        $+256, R9
+	ADDQ        $-32, R8
+	CMPQ        R8, $+32
+	JGE         loop37
+
+done38:
+	CMPQ R8, $+8
+	JL   done40
+
+loop39:
 	VMOVUPS     (DI), Z2
 	VMOVUPS     (SI), Z3
 	VMOVUPS     (R9), Z4
@@ -1775,9 +2530,9 @@ loop27:
 	ADDQ        $+64, R9
 	ADDQ        $-8, R8
 	CMPQ        R8, $+8
-	JGE         loop27
+	JGE         loop39
 
-done28:
+done40:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -1809,25 +2564,25 @@ done28:
 	ADDQ        $+1, DX
 	ADDQ        $-1, BX
 	CMPQ        BX, $+1
-	JGE         loop25
+	JGE         loop35
 
-done26:
+done36:
 	ADDQ $+2, AX
 	ADDQ $-2, CX
 	CMPQ CX, $+2
-	JGE  loop15
+	JGE  loop21
 
-done16:
+done22:
 	CMPQ CX, $+1
-	JL   done30
+	JL   done42
 
-loop29:
+loop41:
 	MOVQ $+0, DX
 	MOVQ b_Rows+80(FP), BX
 	CMPQ BX, $+4
-	JL   done32
+	JL   done44
 
-loop31:
+loop43:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1848,10 +2603,44 @@ loop31:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   a_Cols+40(FP), R11
-	CMPQ   R11, $+8
-	JL     done34
+	CMPQ   R11, $+32
+	JL     done46
 
-loop33:
+loop45:
+	VMOVUPS     (DI), Z4
+	VFMADD231PD (R8), Z4, Z0
+	VFMADD231PD (R9), Z4, Z1
+	VFMADD231PD (R10), Z4, Z2
+	VFMADD231PD (SI), Z4, Z3
+	VMOVUPS     64(DI), Z4
+	VFMADD231PD 64(R8), Z4, Z0
+	VFMADD231PD 64(R9), Z4, Z1
+	VFMADD231PD 64(R10), Z4, Z2
+	VFMADD231PD 64(SI), Z4, Z3
+	VMOVUPS     128(DI), Z4
+	VFMADD231PD 128(R8), Z4, Z0
+	VFMADD231PD 128(R9), Z4, Z1
+	VFMADD231PD 128(R10), Z4, Z2
+	VFMADD231PD 128(SI), Z4, Z3
+	VMOVUPS     192(DI), Z4
+	VFMADD231PD 192(R8), Z4, Z0
+	VFMADD231PD 192(R9), Z4, Z1
+	VFMADD231PD 192(R10), Z4, Z2
+	VFMADD231PD 192(SI), Z4, Z3
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $+256, R9
+	ADDQ        $+256, R10
+	ADDQ        $+256, SI
+	ADDQ        $-32, R11
+	CMPQ        R11, $+32
+	JGE         loop45
+
+done46:
+	CMPQ R11, $+8
+	JL   done48
+
+loop47:
 	VMOVUPS     (DI), Z4
 	VFMADD231PD (R8), Z4, Z0
 	VFMADD231PD (R9), Z4, Z1
@@ -1864,9 +2653,9 @@ loop33:
 	ADDQ        $+64, SI
 	ADDQ        $-8, R11
 	CMPQ        R11, $+8
-	JGE         loop33
+	JGE         loop47
 
-done34:
+done48:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -1908,13 +2697,13 @@ done34:
 	ADDQ        $+4, DX
 	ADDQ        $-4, BX
 	CMPQ        BX, $+4
-	JGE         loop31
+	JGE         loop43
 
-done32:
+done44:
 	CMPQ BX, $+2
-	JL   done36
+	JL   done50
 
-loop35:
+loop49:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1931,10 +2720,34 @@ loop35:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   a_Cols+40(FP), R9
-	CMPQ   R9, $+8
-	JL     done38
+	CMPQ   R9, $+32
+	JL     done52
 
-loop37:
+loop51:
+	VMOVUPS     (DI), Z2
+	VFMADD231PD (R8), Z2, Z0
+	VFMADD231PD (SI), Z2, Z1
+	VMOVUPS     64(DI), Z2
+	VFMADD231PD 64(R8), Z2, Z0
+	VFMADD231PD 64(SI), Z2, Z1
+	VMOVUPS     128(DI), Z2
+	VFMADD231PD 128(R8), Z2, Z0
+	VFMADD231PD 128(SI), Z2, Z1
+	VMOVUPS     192(DI), Z2
+	VFMADD231PD 192(R8), Z2, Z0
+	VFMADD231PD 192(SI), Z2, Z1
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $+256, SI
+	ADDQ        $-32, R9
+	CMPQ        R9, $+32
+	JGE         loop51
+
+done52:
+	CMPQ R9, $+8
+	JL   done54
+
+loop53:
 	VMOVUPS     (DI), Z2
 	VFMADD231PD (R8), Z2, Z0
 	VFMADD231PD (SI), Z2, Z1
@@ -1943,9 +2756,9 @@ loop37:
 	ADDQ        $+64, SI
 	ADDQ        $-8, R9
 	CMPQ        R9, $+8
-	JGE         loop37
+	JGE         loop53
 
-done38:
+done54:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -1971,13 +2784,13 @@ done38:
 	ADDQ        $+2, DX
 	ADDQ        $-2, BX
 	CMPQ        BX, $+2
-	JGE         loop35
+	JGE         loop49
 
-done36:
+done50:
 	CMPQ BX, $+1
-	JL   done40
+	JL   done56
 
-loop39:
+loop55:
 	MOVQ   a_Stride+72(FP), SI
 	IMULQ  AX, SI
 	MOVQ   a_Data_base+48(FP), DI
@@ -1992,19 +2805,38 @@ loop39:
 	SHLQ   $0x03, SI
 	VXORPS X0, X0, X0
 	MOVQ   a_Cols+40(FP), SI
-	CMPQ   SI, $+8
-	JL     done42
+	CMPQ   SI, $+32
+	JL     done58
 
-loop41:
+loop57:
+	VMOVUPS     (DI), Z1
+	VFMADD231PD (R8), Z1, Z0
+	VMOVUPS     64(DI), Z1
+	VFMADD231PD 64(R8), Z1, Z0
+	VMOVUPS     128(DI), Z1
+	VFMADD231PD 128(R8), Z1, Z0
+	VMOVUPS     192(DI), Z1
+	VFMADD231PD 192(R8), Z1, Z0
+	ADDQ        $+256, DI
+	ADDQ        $+256, R8
+	ADDQ        $-32, SI
+	CMPQ        SI, $+32
+	JGE         loop57
+
+done58:
+	CMPQ SI, $+8
+	JL   done60
+
+loop59:
 	VMOVUPS     (DI), Z1
 	VFMADD231PD (R8), Z1, Z0
 	ADDQ        $+64, DI
 	ADDQ        $+64, R8
 	ADDQ        $-8, SI
 	CMPQ        SI, $+8
-	JGE         loop41
+	JGE         loop59
 
-done42:
+done60:
 	MOVQ        stride+24(FP), SI
 	LEAQ        (AX), DI
 	IMULQ       DI, SI
@@ -2022,14 +2854,14 @@ done42:
 	ADDQ        $+1, DX
 	ADDQ        $-1, BX
 	CMPQ        BX, $+1
-	JGE         loop39
+	JGE         loop55
 
-done40:
+done56:
 	ADDQ $+1, AX
 	ADDQ $-1, CX
 	CMPQ CX, $+1
-	JGE  loop29
+	JGE  loop41
 
-done30:
+done42:
 	VZEROUPPER
 	RET

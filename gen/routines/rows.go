@@ -43,16 +43,18 @@ func inner(b vec.Builder) {
 		b.Range(right.Rows, []int{4, 2, 1}, func(j vec.Int, width int) {
 			rows, cols := b.Ladder(left.Row(i), left.RowBytes(), height), b.Ladder(right.Row(j), right.RowBytes(), width)
 			sums := vec.Repeat(height*width, b.Zero)
-			b.Count(b.Read(left.Cols), []int{b.Lanes()}, func(int) {
-				var factors vec.Vec
-				for _, row := range rows {
-					factors = append(factors, b.Load(row.At(0), 1)...)
+			b.Count(b.Read(left.Cols), []int{4 * b.Lanes(), b.Lanes()}, func(step int) {
+				for offset := 0; offset < step*b.Type.Size; offset += b.Target.VectorBytes {
+					var factors vec.Vec
+					for _, row := range rows {
+						factors = append(factors, b.Load(row.At(offset), 1)...)
+					}
+					for c, col := range cols {
+						sum := sums[c*height:][:height]
+						b.Set(sum, b.MulAdd(factors, b.Load(col.At(offset), 1), sum))
+					}
 				}
-				for c, col := range cols {
-					sum := sums[c*height:][:height]
-					b.Set(sum, b.MulAdd(factors, b.Load(col.At(0), 1), sum))
-				}
-				b.Advance(b.Target.VectorBytes, slices.Concat(rows, cols)...)
+				b.Advance(step*b.Type.Size, slices.Concat(rows, cols)...)
 			})
 			for r := range rows {
 				out := dst.Index(b.Plus(b.Product(b.Read(stride), b.Offset(i, r)), j))

@@ -1,6 +1,8 @@
 package lowrank
 
 import (
+	"math"
+
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 )
@@ -48,11 +50,9 @@ type Run struct {
 
 // NewRun plans count rows from the first.
 func NewRun(first, count int) Run {
-	bands := 1
-	for bands*bands*BandRows < count {
-		bands++
-	}
-	return Run{Rows{First: first, Count: count}, bands * BandRows}
+	bands := engine.Pieces(count, BandRows)
+	tasks := engine.RoundUp(int(math.Sqrt(float64(bands))), 8) // few tasks would not share evenly
+	return Run{Rows{First: first, Count: count}, engine.Pieces(bands, tasks) * BandRows}
 }
 
 // Work returns the size of a job that spends so many cycles on each row.

@@ -61,61 +61,10 @@ func newSeries[T dense.Float](c engine.Call, sigma float64, x dense.Stack[T], d 
 	return &f, nil
 }
 
-const bins = 32
-
-// histogram counts the values of a column in equal bins.
-type histogram struct {
-	middle, radius float64
-	counts         [bins]float64
-	rows           float64
-}
-
-func newHistogram[T dense.Float](c engine.Call, x dense.Stack[T]) (*histogram, error) {
-	least, greatest := math.Inf(1), math.Inf(-1)
-	for _, sample := range x {
-		low, high := engine.Bounds(sample)
-		least, greatest = min(least, float64(low)), max(greatest, float64(high))
-	}
-	if err := engine.Finite(least, greatest); err != nil {
-		return nil, err
-	}
-	h := &histogram{middle: least/2 + greatest/2, rows: float64(x.Rows())}
-	h.radius = max(greatest-h.middle, h.middle-least)
-	density := (bins - 0x1p-30) / (2 * h.radius)
-	if engine.Finite(2*h.radius, density) != nil {
-		return nil, ErrTooCostly
-	}
-	for _, sample := range x {
-		const taskRows = 1 << 15
-		err := engine.Reduce(c, engine.Work{Tasks: engine.Pieces(sample.Rows, taskRows), Cycles: 3 * float64(sample.Rows)}, bins, engine.Funcs{
-			Func: func(t engine.Task) {
-				top := t.Index * taskRows
-				count(t.Sums, sample.View(top, 0, min(taskRows, sample.Rows-top), 1), h.middle, density)
-			},
-			Then: func(t engine.Task) { simd.For[float64]().Accumulate(h.counts[:], dense.Of(1, bins, t.Sums)) },
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return h, nil
-}
-
-func count[T dense.Float](counts []float64, column dense.Matrix[T], middle, density float64) {
-	var tally [bins]int32
-	values := column.Data[:(column.Rows-1)*column.Stride+1]
-	for i := 0; i < len(values); i += column.Stride {
-		tally[int((float64(values[i])-middle)*density+bins/2)&(bins-1)]++
-	}
-	for b, n := range tally {
-		counts[b] = float64(n)
-	}
-}
-
 // shortestSeries tries a few ρ on values that lie within reach·σ of their middle.
 func (h *histogram) shortestSeries(reach float64, d Demand) (best Factor, bestRho float64) {
 	const step, steps = 2.5, 12 // in the exponent κ·reach²
-	var variance float64        // a low guess, from the distance to the fullest bin
+	var variance float64        // about half of it, from the distance to the fullest bin
 	var growth, weights [bins]float64
 	mode := slices.Index(h.counts[:], slices.Max(h.counts[:]))
 	for b, n := range h.counts {
@@ -124,8 +73,8 @@ func (h *histogram) shortestSeries(reach float64, d Demand) (best Factor, bestRh
 		growth[b], weights[b] = math.Exp(step*edge*edge), n/h.rows
 	}
 	best = Factor{Rank: math.MaxInt}
-	span, guess := -math.Expm1(-2*reach*reach), int(8+6*reach)
-	allowed := d.allowance(variance, span, guess)
+	span, guess := -math.Expm1(-2*reach*reach), int(12+4*reach)
+	allowed := d.allowance(1.75*variance, span, guess)
 	for k := 1.0; k <= steps; k++ {
 		var mean float64
 		for b := range weights {

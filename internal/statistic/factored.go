@@ -14,7 +14,7 @@ import (
 func contract[T dense.Float]() float64 { return dense.Pick[T](1e-5, 1e-11) }
 
 // leastFactoredCycles is the cost of tiles below which even planning a factor would show.
-const leastFactoredCycles = 150_000
+const leastFactoredCycles = 60_000
 
 // tileCycles is the rough cost of half of an n × n matrix. It is the same on
 // every back end, so that all take the same path and draw the same permutations.
@@ -63,7 +63,7 @@ func alignmentCycles[T dense.Float](samples [2]Sample[T], r Request) float64 {
 // alignFactors is align for two matrices of low rank, if that takes less than the given cycles.
 func alignFactors[T dense.Float](c engine.Call, samples [2]Sample[T], r Request, cycles float64) (a alignment, err error) {
 	// Each side's error counts once, relative to its norm.
-	n, tolerance := samples[0].Data.Rows, contract[T]()/3
+	n, tolerance := samples[0].Data.Rows, 0.4*contract[T]()
 	demand := lowrank.Demand{Tolerance: tolerance / 2, Cycles: cycles}
 	err = withFactors(c, demand, func(d lowrank.Demand) error {
 		factors, err := factorBoth(c, samples, d)
