@@ -13,19 +13,20 @@ import (
 
 // newLandmarks runs a Gaussian's pivoted Cholesky factorisation on a pool of rows,
 // and extends it to the others by substitution. The rows that it serves worst join
-// the pool, from ever more that are tried, until it serves all well enough.
+// the pool, until it serves all well enough.
 func newLandmarks[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Stack[T], d Demand) (*Factor, error) {
-	const firstPool, mostJoining, largestPool = 48, 384, 2048
+	const rehearsal, mostJoining, largestPool = 2048, 256, 2048
 	n, budget := x.Rows(), trialShare*d.Cycles
-	if pivotCycles(2*firstPool, x.Cols()) > budget || n > math.MaxInt32 {
+	spent := float64(n) * float64(12+4*x.Cols())
+	if spent+pivotCycles(2*spreadInPool, x.Cols()) > budget || n > math.MaxInt32 {
 		return nil, ErrTooCostly
 	}
 	if _, err := engine.Largest(x...); err != nil {
 		return nil, err
 	}
-	pool, weights := spreadRows(c.Arena, firstPool, n), slices.Repeat([]float64{float64(n) / firstPool}, firstPool)
-	mark, spent := c.Arena.Mark(), 0.0
-	for tried := min(n, 8*firstPool); len(pool) <= largestPool; {
+	pool, weights := cover(c.Arena, x, spec.Sigma/3)
+	mark := c.Arena.Mark()
+	for tried := min(n, rehearsal); len(pool) > 0 && len(pool) <= largestPool; {
 		c.Arena.Rewind(mark)
 		if spent += pivotCycles(len(pool), x.Cols()); spent > budget {
 			break
@@ -34,41 +35,61 @@ func newLandmarks[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Stack[
 		if err != nil {
 			return nil, err
 		}
-		if spent += float64(tried) * l.Cycles; spent > budget {
+		// A pool that covers the rows tells the rank, so the rest is no gamble.
+		const passes = 4 // over all rows, with the job's own
+		if budget = d.Cycles; passes*float64(n)*l.Cycles > budget*0.6 {
 			break
 		}
 		run := NewRun(0, tried)
-		if tried < n {
+		if spent += float64(tried) * l.Cycles; tried < n {
 			run.Order = spreadRows(c.Arena, tried, n)
 		}
 		residuals, err := l.measure(c, run)
 		if err != nil {
 			return nil, err
 		}
-		if tried == n && (l.Worst <= l.allowed || !d.EachRow && l.Residual <= l.allowed*float64(n)) {
-			return &l.Factor, nil
+		before := len(pool)
+		if l.Worst <= l.allowed || !d.EachRow && l.Residual <= l.allowed*float64(tried) {
+			if tried == n {
+				return &l.Factor, nil
+			}
+			tried = n
 		}
-		before, group, served := len(pool), engine.Pieces(tried, min(len(pool), mostJoining)), 0
-		for top := 0; top < tried; top += group {
-			worst := top + slices.Index(residuals[top:], slices.Max(residuals[top:min(top+group, tried)]))
-			if residuals[worst] > l.allowed {
+		for top, group := 0, engine.Pieces(len(residuals), mostJoining); top < len(residuals); top += group {
+			worst := top + slices.Index(residuals[top:], slices.Max(residuals[top:min(top+group, len(residuals))]))
+			if residuals[worst] > l.allowed && !slices.Contains(pool, int32(run.at(worst))) {
 				pool, weights = append(pool, int32(run.at(worst))), append(weights, 1)
 			}
 		}
-		for _, residual := range residuals {
-			if residual <= l.allowed {
-				served++
-			}
-		}
-		if 2*served > tried {
-			// The rank is all but known. What is left is the job itself, a few times over.
-			if 4*float64(n)*l.Cycles > d.Cycles/2 || tried == n && len(pool) == before {
-				break
-			}
-			budget, tried = d.Cycles/2, min(8*tried, n)
+		if len(pool) == before && tried == len(residuals) {
+			break // rounding sets the residuals
 		}
 	}
 	return nil, ErrTooCostly
+}
+
+// spreadInPool is how many rows a pool takes at random, for data that fills few cells.
+const spreadInPool = 32
+
+// cover returns a row from each occupied cell of a grid, and how many rows it
+// stands for. It returns none if the cells are many.
+func cover[T dense.Float](a *engine.Arena, x dense.Stack[T], side float64) (pool []int32, weights []float64) {
+	defer a.Rewind(a.Mark())
+	cells := engine.TakeMatrix[float64](a, x.Rows(), x.Cols())
+	out := cells.Data
+	for _, sample := range x {
+		for i := range sample.Rows {
+			for _, value := range sample.Row(i) {
+				out[0], out = math.Floor(float64(value)/side), out[1:]
+			}
+		}
+	}
+	levels, few := FewLevels(a, dense.Stack[float64]{cells})
+	if !few {
+		return nil, nil
+	}
+	return slices.Concat(levels.First, spreadRows(a, spreadInPool, x.Rows())),
+		slices.Concat(levels.Counts, slices.Repeat([]float64{1}, spreadInPool))
 }
 
 func spreadRows(a *engine.Arena, count, n int) []int32 {

@@ -57,7 +57,7 @@ func newPivots(c engine.Call, spec kernel.Spec, points dense.Matrix[float64], we
 				p.Residual, p.Worst = p.Residual+weights[i]*(math.Abs(residuals[i])+p.noise), max(p.Worst, math.Abs(residuals[i])+p.noise)
 			}
 		}
-		if p.Rank == p.U.Rows || p.Worst <= max(p.allowed*share, 2*p.noise) {
+		if p.Rank == p.U.Rows || p.Worst <= max(p.allowed*share, 2*p.noise) || !d.EachRow && p.Residual <= p.allowed*share*rows {
 			p.Rounding = 4 * Epsilon
 			return p, nil
 		}

@@ -61,7 +61,12 @@ func scaledMedian[T dense.Float](c engine.Call, rows dense.Stack[T], scale float
 	if zeros <= len(squares)/2 {
 		zeros = 0
 	}
-	low, high := selectAdjacent(squares, (zeros+len(squares)-1)/2, (zeros+len(squares))/2)
+	lowRank, highRank := (zeros+len(squares)-1)/2, (zeros+len(squares))/2
+	near, before, err := bracket(c, squares, lowRank)
+	if err != nil {
+		return 0, err
+	}
+	low, high := selectAdjacent(near, lowRank-before, highRank-before)
 	median := (math.Sqrt(float64(low)) + math.Sqrt(float64(high))) / 2 / scale
 	return median, engine.Finite(median)
 }

@@ -31,7 +31,7 @@ func permutationsAgree[T dense.Float](t *testing.T) {
 			for s := range sides {
 				sides[s].removeRowEffects(c.Arena, m.sides[s], debiased)
 			}
-			demand := lowrank.Demand{Tolerance: contract[T]() / 6, Cycles: 1e12, Anchored: true}
+			demand := lowrank.Demand{Tolerance: contract[T]() / 6, Cycles: 1e12}
 			factors, err := factorBoth(c, samples, demand)
 			if err != nil {
 				t.Fatal(err)

@@ -9,6 +9,52 @@ import (
 	"github.com/fairkl/fairkl-go/internal/engine"
 )
 
+// bracket returns the values that lie near a rank and the next, and how many come
+// before them. A sample tells where to look, and one pass on all threads does the rest.
+func bracket[T dense.Float](c engine.Call, values []T, rank int) (near []T, before int, err error) {
+	const sampleSize, slack, taskValues = 2048, 96, 1 << 15 // the slack is over 4 standard errors
+	if len(values) < taskValues {
+		return values, 0, nil
+	}
+	var edges [2]uint64
+	for e, offset := range [2]int{-slack, slack} {
+		sample := engine.Take[T](c.Arena, sampleSize)
+		for k := range sample {
+			sample[k] = values[engine.SampleIndex(k, len(values))]
+		}
+		place := min(max(int(int64(rank)*sampleSize/int64(len(values)))+offset, 0), sampleSize-1)
+		edge, _ := selectAdjacent(sample, place, place)
+		edges[e] = key(edge)
+	}
+	found := engine.Take[T](c.Arena, len(values))
+	near = found[:0]
+	err = engine.Reduce(c.Aside(), engine.Work{Tasks: engine.Pieces(len(values), taskValues), Cycles: 2 * float64(len(values))}, 2, engine.Funcs{
+		Func: func(t engine.Task) {
+			from := t.Index * taskValues
+			below, kept := keepBetween(found[from:], values[from:min(from+taskValues, len(values))], edges[0], edges[1])
+			t.Sums[0], t.Sums[1] = float64(below), float64(kept)
+		},
+		Then: func(t engine.Task) {
+			before, near = before+int(t.Sums[0]), append(near, found[t.Index*taskValues:][:int(t.Sums[1])]...)
+		},
+	})
+	if rank < before || rank+1 >= before+len(near) {
+		return values, 0, err
+	}
+	return near, before, err
+}
+
+func keepBetween[T dense.Float](dst, values []T, low, high uint64) (below, kept int) {
+	for _, v := range values {
+		offset := key(v) - low
+		below += int(offset >> 63)
+		if dst[kept] = v; offset <= high-low {
+			kept++
+		}
+	}
+	return below, kept
+}
+
 // selectAdjacent returns the values of two ranks that are equal or adjacent.
 // It overwrites values, none of which may be negative.
 //

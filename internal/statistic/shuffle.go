@@ -53,6 +53,10 @@ func ordersThatFit(wanted, least int, bytes float64) int {
 // run has measure write the cells of each round, row by row, and returns the
 // observed cell and then the request's number of others.
 func (p plan) run(c engine.Call, r Request, measure func(c engine.Call, orders [2][][]int32, cells []float64) error) ([]float64, error) {
+	given := engine.Indices(c.Arena, p.n)
+	for i := range given {
+		given[i] = int32(i)
+	}
 	var orders [2][][]int32
 	for s := range orders {
 		for range p.orders[s] {
@@ -69,10 +73,7 @@ func (p plan) run(c engine.Call, r Request, measure func(c engine.Call, orders [
 			if k >= p.orders[0] {
 				s, k = 1, k-p.orders[0]
 			}
-			for i := range orders[s][k] {
-				orders[s][k][i] = int32(i)
-			}
-			if round > 0 || k > 0 {
+			if copy(orders[s][k], given); round > 0 || k > 0 {
 				shuffle(orders[s][k], r.seed, 1+round*all+t.Index)
 			}
 		}))
@@ -91,10 +92,13 @@ func (p plan) run(c engine.Call, r Request, measure func(c engine.Call, orders [
 func shuffle[V any](values []V, seed uint32, stream int) {
 	const goldenRatio = 0x9e3779b97f4a7c15
 	state := mix(uint64(seed)<<32 | uint64(stream))
-	for i := len(values) - 1; i > 0; i-- {
+	// What is left of a random word after one draw serves for the next, with a bias of n²/2⁶⁴.
+	for i := len(values) - 1; i > 0; i -= 2 {
 		state += goldenRatio
-		j, _ := bits.Mul64(mix(state), uint64(i+1))
+		j, rest := bits.Mul64(mix(state), uint64(i+1))
+		k, _ := bits.Mul64(rest, uint64(i))
 		values[i], values[j] = values[j], values[i]
+		values[i-1], values[k] = values[k], values[i-1]
 	}
 }
 
