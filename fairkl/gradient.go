@@ -46,23 +46,13 @@ func MMDGradient[F Float](k Kernel, x, y Matrix[F], opts ...Option) (value float
 }
 
 func dependenceGradient[F Float](kx, ky Kernel, x, y Matrix[F], normalized bool, opts []Option) (_ float64, _ Matrix[F], err error) {
-	in := []input[F]{{"x", x}, {"y", y}}
-	c, err := begin(opts, in, kx.check(), ky.check(), kx.differentiable(), sameRows(in[0], in[1]))
+	c, samples, request, err := beginDependence(kx, ky, x, y, opts, kx.differentiable())
 	if err != nil {
 		return 0, Matrix[F]{}, err
 	}
 	defer c.end(&err)
-	request, err := c.request(normalized)
-	if err != nil {
-		return 0, Matrix[F]{}, err
-	}
-	return c.fillGradient(func(dst dense.Matrix[F]) (_ float64, err error) {
-		samples := [2]statistic.Sample[F]{{Data: x.view()}, {Data: y.view()}}
-		for s, k := range [2]Kernel{kx, ky} {
-			if samples[s].Kernel, err = resolve(c.engine, k, samples[s].Data); err != nil {
-				return 0, err
-			}
-		}
+	request.Normalized = normalized
+	return c.fillGradient(func(dst dense.Matrix[F]) (float64, error) {
 		return statistic.DependenceGradient(c.engine, dst, samples[0], samples[1], request)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/lowrank"
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
@@ -16,17 +17,15 @@ func DependenceGradient[T dense.Float](c engine.Call, dst dense.Matrix[T], x, y 
 		storeZeros(dst)
 		return Dependence(c, x, y, r)
 	}
-	samples, g := [2]Sample[T]{x, y}, dependenceGradient[T]{Request: r, dst: dst, stretch: powerOfTwo(0), gain: powerOfTwo(0)}
-	scale := powerOfTwo(0)
+	samples, g := [2]Sample[T]{x, y}, dependenceGradient[T]{Request: r, dst: dst, gain: powerOfTwo(0)}
 	for s := range samples {
 		if spec := &samples[s].Kernel; spec.IsLinear() {
-			scale, spec.Scale = scale.times(magnitudeOf(spec.Scale)), 1
+			if !r.Normalized {
+				g.gain = g.gain.times(magnitudeOf(spec.Scale))
+			}
+			spec.Scale = 1
 		}
 	}
-	if !r.Normalized {
-		g.gain = scale
-	}
-
 	mark := c.Arena.Mark()
 	a, err := alignment{}, errImprecise
 	if !kernel.NeedsDouble[T](x.Kernel) && !kernel.NeedsDouble[T](y.Kernel) {
@@ -39,12 +38,7 @@ func DependenceGradient[T dense.Float](c engine.Call, dst dense.Matrix[T], x, y 
 	if err != nil {
 		return 0, err
 	}
-	value := a.value(x.Data.Rows, r)
-	if !r.Debiased && x.Kernel.IsPositive() && y.Kernel.IsPositive() {
-		value = max(value, 0) // only rounding makes it negative
-	}
-	first, second := g.gain.halves()
-	value = value * first * second
+	value := a.statistic(x.Data.Rows, x.Kernel, y.Kernel, r)
 	return value, engine.Finite(value)
 }
 
@@ -52,10 +46,9 @@ func DependenceGradient[T dense.Float](c engine.Call, dst dense.Matrix[T], x, y 
 type dependenceGradient[F dense.Float] struct {
 	Request
 	dst dense.Matrix[F]
-	// The true statistic is gain times that of the samples at hand, and HSIC 2^exponent
-	// times more. Their first has been multiplied by stretch.
-	gain, stretch magnitude
-	exponent      float64
+	// The true gradient is gain times that for the samples at hand, and HSIC's 2^exponent times more.
+	gain     magnitude
+	exponent float64
 }
 
 // weights says that the gradient is factor·Σⱼ (l·L̃ + k·K̃)ᵢⱼ·∂k(xᵢ, xⱼ). Each of
@@ -67,12 +60,13 @@ type weights struct {
 
 // weights returns those for a, and whether the gradient is other than 0.
 func (g *dependenceGradient[F]) weights(a alignment) (w weights, sloped bool) {
-	// A kernel that is 0 by the contract has no slope either.
-	if a.ll == 0 || g.Normalized && a.kk == 0 || (alignment{kl: 1, kk: 1, ll: 1, exponent: g.exponent}).value(1, Request{Normalized: true}) == 0 {
+	// Kernels too faint even to align with themselves have no slope either.
+	faint := alignment{kl: 1, kk: 1, ll: 1, exponent: g.exponent}.value(1, Request{Normalized: true}) == 0
+	if a.ll == 0 || g.Normalized && a.kk == 0 || faint {
 		return w, false
 	}
 	n, k, l := float64(g.dst.Rows), math.Sqrt(a.kk), math.Sqrt(a.ll)
-	w = weights{l: n / l, factor: g.gain.times(g.stretch).times(magnitudeOf(2 / n))}
+	w = weights{l: n / l, factor: g.gain.times(magnitudeOf(2 / n))}
 	if g.Normalized {
 		w.k, w.factor = -a.kl/k/l*n/k, w.factor.over(magnitudeOf(k))
 		return w, true
@@ -98,17 +92,21 @@ func differentiateCarefully[T dense.Float](c engine.Call, g dependenceGradient[T
 	}
 	before, _ := engine.Largest(samples[0].Data)
 	after, _ := engine.Largest(scaled[0].Data)
-	g.stretch, g.careful = magnitudeOf(after).over(magnitudeOf(before)), true
+	g.gain, g.careful = g.gain.times(magnitudeOf(after)).over(magnitudeOf(before)), true
 	a, err := differentiate(c, g, scaled)
 	a.exponent = g.exponent
 	return a, err
 }
 
-// differentiate takes the cheaper of feature space and tiles.
+// differentiate takes the cheapest of feature space, factors and tiles.
 func differentiate[F, T dense.Float](c engine.Call, g dependenceGradient[F], samples [2]Sample[T]) (alignment, error) {
 	x, y := samples[0], samples[1]
 	if x.Kernel.IsLinear() && y.Kernel.IsLinear() && featureSpaceIsCheaper(x.Data.Rows, x.Data.Cols, y.Data.Cols, g.Request) {
 		if a, err := differentiateFeatures(c, g, x.Data, y.Data); err != errImprecise || !g.careful {
+			return a, err
+		}
+	} else if !g.careful {
+		if a, err := differentiateFactors(c, g, samples, gradientCost*alignmentCycles(samples, g.Request)); err != lowrank.ErrTooCostly {
 			return a, err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/lowrank"
 )
 
 // DiscrepancyGradient is Discrepancy that also writes its gradient with respect
@@ -25,6 +26,9 @@ func DiscrepancyGradient[T dense.Float](c engine.Call, dst dense.Matrix[T], spec
 		return value, nil
 	case spec.IsLinear():
 		return value, meanDistanceGradient(c, dst, spec.Scale, x, y, debiased)
+	}
+	if err := pullFactorsApart(c, dst, spec, x, y, debiased, tileCycles[T](x.Rows+y.Rows, x.Cols)); err != lowrank.ErrTooCostly {
+		return value, err
 	}
 	err = errImprecise
 	if !kernel.NeedsDouble[T](spec) {

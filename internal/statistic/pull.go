@@ -31,6 +31,14 @@ func slopeOf(spec kernel.Spec) kernel.Spec {
 	return spec
 }
 
+// slopeUnit returns that factor.
+func slopeUnit(spec kernel.Spec) magnitude {
+	if spec.Kind == kernel.Polynomial {
+		return magnitudeOf(float64(spec.Degree)).times(magnitudeOf(spec.Scale))
+	}
+	return powerOfTwo(0).over(magnitudeOf(spec.Sigma)).over(magnitudeOf(spec.Sigma))
+}
+
 // pulls is the sum of the pulls on each row of x.
 type pulls[T dense.Float] struct {
 	x dense.Matrix[T]
@@ -56,17 +64,16 @@ func newPulls[T dense.Float](a *engine.Arena, spec kernel.Spec, x dense.Matrix[T
 	p := &pulls[T]{x: x, sums: dense.Of(panels, width, engine.Zeros[float64](a, panels*width)), origin: engine.Zeros[T](a, x.Cols)}
 
 	length := largest
+	p.routine = routines.Blend
 	if spec.Kind == kernel.Gaussian {
 		length = max(min(spec.Sigma, largest), largest/(engine.MaxOf[T]()/4))
-		p.routine, p.unit = routines.Attract, powerOfTwo(0).over(magnitudeOf(spec.Sigma)).over(magnitudeOf(spec.Sigma))
-	} else {
-		p.routine, p.unit = routines.Blend, magnitudeOf(float64(spec.Degree)).times(magnitudeOf(spec.Scale))
+		p.routine = routines.Attract
 	}
 	if spec.IsLinear() {
 		p.origin = engine.Middle(a, x) // which changes nothing, as the weights of a row sum to 0
 	}
 	e := engine.Exponent[T](length)
-	p.scale, p.unit = T(math.Ldexp(1, -e)), p.unit.times(powerOfTwo(float64(e)))
+	p.scale, p.unit = T(math.Ldexp(1, -e)), slopeUnit(spec).times(powerOfTwo(float64(e)))
 	return p, nil
 }
 
