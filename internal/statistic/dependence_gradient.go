@@ -106,7 +106,7 @@ func differentiate[F, T dense.Float](c engine.Call, g dependenceGradient[F], sam
 			return a, err
 		}
 	} else if !g.careful {
-		if a, err := differentiateFactors(c, g, samples, gradientCost*(tileCycles[T](x.Data.Rows, x.Data.Cols)+tileCycles[T](x.Data.Rows, y.Data.Cols))); err != lowrank.ErrTooCostly {
+		if a, err := differentiateFactors(c, g, samples, gradientCost*alignmentCycles(samples, g.Request)); err != lowrank.ErrTooCostly {
 			return a, err
 		}
 	}
