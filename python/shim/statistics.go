@@ -2,7 +2,11 @@
 
 package main
 
-import "github.com/fairkl/fairkl-go/fairkl"
+import (
+	"encoding/binary"
+
+	"github.com/fairkl/fairkl-go/fairkl"
+)
 
 func statisticFunctions[F fairkl.Float]() map[string]function[F] {
 	return map[string]function[F]{
@@ -31,5 +35,23 @@ func statisticFunctions[F fairkl.Float]() map[string]function[F] {
 		"MMD": func(c *call[F]) (any, error) {
 			return fairkl.MMD(c.kernel(), c.matrix(), c.matrix(), c.options()...)
 		},
+
+		"HSICTest": func(c *call[F]) (any, error) {
+			return flatten(fairkl.HSICTest(c.kernel(), c.kernel(), c.matrix(), c.matrix(), c.integer(), uint32(c.integer()), c.options()...))
+		},
+		"HSICGammaTest": func(c *call[F]) (any, error) {
+			return flatten(fairkl.HSICGammaTest(c.kernel(), c.kernel(), c.matrix(), c.matrix(), c.options()...))
+		},
+		"MMDTest": func(c *call[F]) (any, error) {
+			return flatten(fairkl.MMDTest(c.kernel(), c.matrix(), c.matrix(), c.integer(), uint32(c.integer()), c.options()...))
+		},
 	}
+}
+
+// flatten returns the bytes of the statistic, the p-value and the null distribution.
+func flatten(t fairkl.TestResult, err error) (any, error) {
+	if err != nil {
+		return nil, err
+	}
+	return binary.Append(nil, binary.NativeEndian, append([]float64{t.Statistic, t.PValue}, t.Null...))
 }
