@@ -13,5 +13,7 @@ dependencies:
   - jax
   - pandas
   - pytorch=*=cpu_generic*
+  # The feature maps are tested in its pipelines.
+  - scikit-learn
   # The tour draws with it.
   - matplotlib-base

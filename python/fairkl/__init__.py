@@ -4,7 +4,8 @@ Rows are samples, and a vector is one column. Arguments are any array-like. floa
 mixed or integer input gives float64.
 """
 
-from fairkl import _not_offered, kernels, metrics, ops
+from fairkl import _not_offered, features, kernels, metrics, ops
+from fairkl.features import *
 from fairkl.kernels import *
 from fairkl.metrics import *
 from fairkl.ops import *
@@ -12,6 +13,7 @@ from fairkl.ops import *
 __version__ = "0.1.0"
 
 __all__ = []
+__all__ += features.__all__
 __all__ += kernels.__all__
 __all__ += metrics.__all__
 __all__ += ops.__all__

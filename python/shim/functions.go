@@ -10,8 +10,8 @@ import (
 	"github.com/fairkl/fairkl-go/internal/memory"
 )
 
-// function returns a float64, a []byte, a matrix that it has filled through Into,
-// or an object for Python to hold and pass to later calls.
+// function returns nil, a float64, a []byte, a matrix that it has filled through
+// Into, or an object for Python to hold and pass to later calls.
 type function[F fairkl.Float] func(c *call[F]) (any, error)
 
 // functions is all that Python can call. Go evaluates arguments from left to

@@ -70,6 +70,7 @@ func (s *server[F]) run(r *C.request) error {
 		return err
 	}
 	switch result := result.(type) {
+	case nil:
 	case fairkl.Matrix[F]: // already in the array that Python gave to Into
 	case float64:
 		if r.single && math.Abs(result) > math.MaxFloat32 {

@@ -1,6 +1,5 @@
 """Random features and the Nyström approximation."""
 
-import os
 from collections.abc import Callable
 from typing import SupportsIndex
 
@@ -8,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from fairkl._arrays import arrays, columns
 from fairkl._bridge import Array, matrix, value
-from fairkl._parameters import Bandwidth, bandwidth, integer
+from fairkl._parameters import Bandwidth
+from fairkl._random import fourier_arguments
 
 
 def random_fourier_features(
@@ -19,11 +19,8 @@ def random_fourier_features(
     A seed from 0 to 2³² − 1 gives the features that it gives in the original library. None draws a fresh one.
     """
     (x,) = arrays(X=X)
-    count = integer("n_features", n_features)
-    key = int.from_bytes(os.urandom(4)) if seed is None else integer("seed", seed, range(2**32))
-    if (width := bandwidth("sigma", sigma)) is None:
-        width = value(x.dtype, "MedianBandwidth", x)
-    features = value(x.dtype, "NewFourierMap", columns(x), count, width, key)
+    inputs, count, width, key = fourier_arguments(x, n_features, sigma, seed)
+    features = value(x.dtype, "NewFourierMap", inputs, count, width, key)
     return matrix((len(x), count), x.dtype, "FeatureMap.Transform", features, x)
 
 
