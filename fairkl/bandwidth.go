@@ -1,6 +1,10 @@
 package fairkl
 
 import (
+	"slices"
+	"strings"
+	"sync"
+
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -30,6 +34,43 @@ func fixBandwidth[F Float](c engine.Call, k Kernel, samples ...dense.Matrix[F]) 
 		return k, nil
 	}
 	// The copy is what escapes to the heap, so other kernels allocate nothing.
-	sigma, err := statistic.MedianDistance(c, append([]dense.Matrix[F](nil), samples...)...)
-	return RBF(sigma), err
+	pooled := append([]dense.Matrix[F](nil), samples...)
+	return k.withBandwidths(
+		sync.OnceValues(func() (float64, error) { return statistic.MedianDistance(c, pooled...) }),
+		sync.OnceValues(func() (float64, error) { return statistic.MedianAbsoluteDistance(c, pooled...) }))
+}
+
+// withMedian returns k with the median for its last argument.
+func (k Kernel) withMedian() Kernel {
+	open := called(k.recipe.name+"Median", k.recipe.args[:len(k.recipe.args)-1]...).is(k.spec, k.err)
+	open.median = true
+	return open
+}
+
+// withBandwidths makes k again, with the medians of the two distances in place.
+func (k Kernel) withBandwidths(euclidean, absolute func() (float64, error)) (_ Kernel, err error) {
+	if !k.median {
+		return k, nil
+	}
+	if k.recipe == nil {
+		sigma, err := euclidean()
+		return RBF(sigma), err
+	}
+	args := slices.Clone(k.recipe.args)
+	if name, open := strings.CutSuffix(k.recipe.name, "Median"); open {
+		median := euclidean
+		if name == "Laplacian" {
+			median = absolute
+		}
+		sigma, err := median()
+		return construct(name, append(args, sigma)), err
+	}
+	for i, arg := range args {
+		if part, ok := arg.(Kernel); ok {
+			if args[i], err = part.withBandwidths(euclidean, absolute); err != nil {
+				return Kernel{}, err
+			}
+		}
+	}
+	return construct(k.recipe.name, args), nil
 }

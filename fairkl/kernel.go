@@ -1,7 +1,9 @@
 package fairkl
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -11,7 +13,8 @@ import (
 // [ErrParameter], by the function that is given the kernel.
 type Kernel struct {
 	spec   kernel.Spec
-	median bool
+	median bool    // a bandwidth in it is still to be chosen
+	recipe *recipe // nil for Gaussians and polynomials, which must not allocate
 	err    error
 }
 
@@ -19,6 +22,9 @@ type Kernel struct {
 var constructors = map[string]any{
 	"RBF": RBF, "RBFGamma": RBFGamma, "RBFMedian": RBFMedian,
 	"Linear": Linear, "Polynomial": Polynomial, "ScaledPolynomial": ScaledPolynomial,
+	"Laplacian": Laplacian, "LaplacianMedian": LaplacianMedian, "Matern": Matern, "MaternMedian": MaternMedian,
+	"Cosine": Cosine, "Delta": Delta, "Arcsine": Arcsine, "NTK": NTK,
+	"Sum": Sum, "Product": Product, "Scaled": Scaled, "Power": Power, "Exp": Exp, "Normalized": Normalized,
 }
 
 // RBF returns the Gaussian kernel exp(−‖x − y‖² / 2σ²).
@@ -49,22 +55,70 @@ func Polynomial(degree int, coef0 float64) Kernel { return ScaledPolynomial(degr
 // ScaledPolynomial returns the kernel (scale·x·y + coef0)^degree. A scale of
 // 1/d, for d columns, gives scikit-learn's default and the kernel of KID.
 func ScaledPolynomial(degree int, coef0, scale float64) Kernel {
-	const highestDegree = 1 << 10
 	k := Kernel{
 		spec: kernel.Spec{Kind: kernel.Polynomial, Degree: degree, Coef0: coef0, Scale: scale},
-		err:  positive("scale", scale),
+		err:  between("degree", degree, 0, highestDegree),
 	}
-	if degree < 0 || degree > highestDegree {
-		k.err = fail(ErrParameter, "degree is %d, but must be from 0 to %d", degree, highestDegree)
-	} else if engine.Finite(coef0) != nil {
+	if k.err == nil && engine.Finite(coef0) != nil {
 		k.err = fail(ErrParameter, "coef0 is %v, but must be finite", coef0)
 	}
+	k.err = cmp.Or(k.err, positive("scale", scale))
 	return k
+}
+
+const highestDegree = 1 << 10
+
+// Laplacian returns the kernel exp(−‖x − y‖₁/σ). scikit-learn's γ is 1/σ.
+func Laplacian(sigma float64) Kernel {
+	return called("Laplacian", sigma).is(kernel.Laplacian(sigma), positive("sigma", sigma))
+}
+
+// LaplacianMedian is [RBFMedian] for the [Laplacian] kernel, with the median of ‖x − y‖₁.
+func LaplacianMedian() Kernel { return Laplacian(1).withMedian() }
+
+// Matern returns the Matérn kernel of smoothness nu, with z = √(2·nu)·‖x − y‖/σ:
+//
+//	nu = 0.5: exp(−z)
+//	nu = 1.5: (1 + z)·exp(−z)
+//	nu = 2.5: (1 + z + z²/3)·exp(−z)
+//
+// σ is scikit-learn's length_scale. As nu grows, the kernel tends to [RBF](σ).
+func Matern(nu, sigma float64) Kernel {
+	order, err := slices.Index([]float64{0.5, 1.5, 2.5}, nu), positive("sigma", sigma)
+	if order < 0 {
+		err = fail(ErrParameter, "nu is %v, but must be 0.5, 1.5 or 2.5", nu)
+	}
+	return called("Matern", nu, sigma).is(kernel.Matern(order, sigma), err)
+}
+
+// MaternMedian is [RBFMedian] for the [Matern] kernel.
+func MaternMedian(nu float64) Kernel { return Matern(nu, 1).withMedian() }
+
+// Cosine returns the kernel x·y/(‖x‖‖y‖). A zero row gives 0, also with itself.
+func Cosine() Kernel { return called("Cosine").is(kernel.Cosine(), nil) }
+
+// Delta returns the kernel for categories: 1 if x and y are equal in every column, and else 0.
+func Delta() Kernel { return called("Delta").is(kernel.Delta(), nil) }
+
+// Arcsine returns the kernel (2/π)·arcsin(cos θ) = 1 − 2θ/π, for the angle θ between
+// x and y. It is the limit of [NewSignMap]'s products. A zero row gives 0, also with itself.
+func Arcsine() Kernel { return called("Arcsine").is(kernel.Arcsine(), nil) }
+
+// NTK returns the neural tangent kernel of an infinitely wide, fully connected
+// ReLU network without biases that has depth hidden layers, from 1 to 256. It is
+// ‖x‖‖y‖·Θ, where Θ and ρ start as cos θ, and each layer, with θ = arccos ρ, sets
+//
+//	ρ = (sin θ + (π − θ)·ρ)/π
+//	Θ = Θ·(π − θ)/π + ρ
+//
+// Its diagonal is (depth + 1)·‖x‖². A zero row gives 0.
+func NTK(depth int) Kernel {
+	return called("NTK", depth).is(kernel.NTK(depth), between("depth", depth, 1, 256))
 }
 
 func (k Kernel) check() error {
 	if k.spec.Kind == 0 {
-		return fail(ErrParameter, "the kernel is a zero Kernel; make one with RBF, Linear or Polynomial")
+		return fail(ErrParameter, "the kernel is a zero Kernel; make one with RBF, Linear or another constructor")
 	}
 	return k.err
 }
@@ -72,6 +126,13 @@ func (k Kernel) check() error {
 func positive(name string, value float64) error {
 	if !(value > 0 && value <= math.MaxFloat64) {
 		return fail(ErrParameter, "%s is %v, but must be positive and finite", name, value)
+	}
+	return nil
+}
+
+func between(name string, value, least, most int) error {
+	if value < least || value > most {
+		return fail(ErrParameter, "%s is %d, but must be from %d to %d", name, value, least, most)
 	}
 	return nil
 }

@@ -9,12 +9,15 @@ import (
 	"github.com/fairkl/fairkl-go/internal/kernel"
 )
 
-// Limits on a combination, which keep the work on it, and on its text, small.
-const deepestKernel, largestKernel = 16, 256
-
 // String returns the call that makes k.
 func (k Kernel) String() string {
 	switch s := k.spec; {
+	case k.recipe != nil:
+		args := make([]string, len(k.recipe.args))
+		for i, arg := range k.recipe.args {
+			args[i] = fmt.Sprint(arg)
+		}
+		return k.recipe.name + "(" + strings.Join(args, ", ") + ")"
 	case k.median:
 		return "RBFMedian()"
 	case s.Kind == kernel.Gaussian:
@@ -36,12 +39,19 @@ func (k Kernel) MarshalText() ([]byte, error) {
 	if err := k.check(); err != nil {
 		return nil, err
 	}
+	if k.recipe != nil && k.recipe.opaque {
+		return nil, fail(ErrParameter, "%v has a caller's function in it, which cannot be saved as text", k)
+	}
 	return []byte(k.String()), nil
 }
 
 // UnmarshalText sets k to the kernel that text spells as a call, such as
-// "Polynomial(3, 1)". Bad text gives [ErrParameter], and leaves k as it was.
+// "Sum(RBF(2), Linear())". Bad text gives [ErrParameter], and leaves k as it was.
 func (k *Kernel) UnmarshalText(text []byte) error {
+	const longestText = 1 << 16
+	if len(text) > longestText {
+		return fail(ErrParameter, "the kernel's text has %d bytes, but may have %d", len(text), longestText)
+	}
 	p := parser{text: string(text)}
 	parsed, err := p.kernel(1)
 	if err != nil {
@@ -76,7 +86,7 @@ func (p *parser) kernel(depth int) (Kernel, error) {
 	signature := reflect.TypeOf(constructor)
 	for i := 0; i < signature.NumIn() || signature.IsVariadic() && i <= largestKernel; i++ {
 		if i > 0 && !p.accept(',') {
-			if i < signature.NumIn() {
+			if i < signature.NumIn() && !signature.IsVariadic() {
 				return Kernel{}, p.expected(fmt.Sprintf("argument %d of %s", i+1, name))
 			}
 			break

@@ -45,7 +45,7 @@ func (m *Matrix[T]) expand(c engine.Call, x, y dense.Matrix[T]) (done bool, err 
 	}
 	factor := float64(m.factor(e))
 	reach := factor * max(engine.Greatest(m.A.Norms), engine.Greatest(m.B.Norms))
-	if !(reach <= safeReach[T](x.Cols)) {
+	if !(reach*max(m.spec.outerGain, 1) <= safeReach[T](x.Cols)) {
 		c.Arena.Rewind(mark)
 		return false, nil
 	}
@@ -73,27 +73,37 @@ func safeReach[T dense.Float](depth int) float64 {
 
 // subtractFirst is accurate for any rows, because it only scales them by a power of two.
 func (m *Matrix[T]) subtractFirst(c engine.Call, x, y dense.Matrix[T]) error {
-	largest, err := engine.Largest(x)
+	e, err := packDifferences(c, &m.Product, x, y, m.spec.Sigma)
 	if err != nil {
 		return err
 	}
-	if !m.symmetric {
-		other, err := engine.Largest(y)
-		if largest = max(largest, other); err != nil {
-			return err
-		}
-	}
-	e := engine.Exponent[T](max(m.spec.Sigma, largest/(engine.MaxOf[T]()/4)))
-	how := engine.Plain[T](c.Arena, x.Cols)
-	how.Scale = T(math.Ldexp(1, -e))
-	if m.Product, err = engine.NewProduct(c, x, y, how); err != nil {
-		return err
-	}
-	m.Distances, m.Scale = true, -m.factor(e)
+	m.Scale = -m.factor(e)
 	if m.spec.Lift != 0 {
 		m.setBias(c.Arena, m.spec.Lift)
 	} else {
 		m.narrow = x.Cols <= narrowDepth
 	}
 	return nil
+}
+
+// packDifferences makes p the squared distances of the rows once they are divided
+// by 2^e. That unit is near sigma, unless the rows would then overflow or vanish.
+func packDifferences[T dense.Float](c engine.Call, p *engine.Product[T], x, y dense.Matrix[T], sigma float64) (e int, err error) {
+	largest, err := largestOfBoth(x, y)
+	if err != nil {
+		return 0, err
+	}
+	e = engine.Exponent[T](max(min(sigma, largest), largest/(engine.MaxOf[T]()/4)))
+	how := engine.Plain[T](c.Arena, x.Cols)
+	how.Scale = T(math.Ldexp(1, -e))
+	*p, err = engine.NewProduct(c, x, y, how)
+	p.Distances = true
+	return e, err
+}
+
+func largestOfBoth[T dense.Float](x, y dense.Matrix[T]) (float64, error) {
+	if x.Same(y) {
+		return engine.Largest(x)
+	}
+	return engine.Largest(x, y)
 }

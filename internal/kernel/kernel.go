@@ -1,6 +1,9 @@
 // Package kernel turns a kernel and two samples into a matrix that the engine
 // can compute tile by tile. A kernel chooses how rows are paired and how the
 // products are mapped.
+//
+// Gaussians and polynomials are written into [Matrix], so that a small call
+// allocates nothing. Every other kernel is a file that fills in a form.
 package kernel
 
 import (
@@ -13,10 +16,12 @@ import (
 type Kind uint8
 
 // The kinds. Distance is not a kernel, but is computed like one.
+// General is every kernel that has a form.
 const (
 	Gaussian Kind = iota + 1
 	Polynomial
 	Distance
+	General
 )
 
 // Spec is a kernel with valid parameters.
@@ -30,6 +35,10 @@ type Spec struct {
 
 	Degree       int
 	Coef0, Scale float64
+
+	form *form
+	// outerGain is that of the combination which this kernel is a part of, or 0.
+	outerGain float64
 }
 
 // IsLinear reports whether s is a multiple of x·y, but for a constant.
@@ -38,8 +47,38 @@ func (s Spec) IsLinear() bool { return s.Kind == Polynomial && s.Degree == 1 }
 // IsConstant reports whether s has one value for all rows.
 func (s Spec) IsConstant() bool { return s.Kind == Polynomial && s.Degree == 0 }
 
-// IsPositive reports whether every Gram matrix of s is positive semi-definite.
-func (s Spec) IsPositive() bool { return s.Coef0 >= 0 }
+// IsPositive reports whether every Gram matrix of s is known to be positive semi-definite.
+func (s Spec) IsPositive() bool {
+	if s.Kind == General {
+		return s.form.positive
+	}
+	return s.Coef0 >= 0 && s.Kind != Distance
+}
+
+// Gain returns about how many times a Gaussian's rounding errors those of s are.
+func (s Spec) Gain() float64 {
+	if s.Kind == General {
+		return s.form.gain
+	}
+	return float64(max(s.Degree, 1))
+}
+
+// Above this gain, float32 is not enough.
+const highestSingleGain = 16
+
+// NeedsDouble reports whether s must be computed in float64 to keep T's contract.
+func NeedsDouble[T dense.Float](s Spec) bool {
+	return dense.SizeOf[T]() == 4 && s.Gain() > highestSingleGain
+}
+
+// Depth returns the number of columns whose dot product costs as much as an
+// entry of s on rows of cols columns.
+func (s Spec) Depth(cols int) int {
+	if s.Kind == General {
+		return cols + s.form.cost
+	}
+	return cols
+}
 
 // Matrix is the values of a kernel between two samples, less a constant.
 type Matrix[T dense.Float] struct {
@@ -51,6 +90,10 @@ type Matrix[T dense.Float] struct {
 	bounded bool
 	// shift is taken from a Gaussian's entries, and from a polynomial's base.
 	shift, floor T
+
+	// general, if not nil, does all the work in place of the fields above.
+	general tiles[T]
+	fault   *fault
 }
 
 // Prepare packs x and y for spec. It returns engine.ErrNotFinite if they are not.
@@ -63,11 +106,13 @@ func Prepare[T dense.Float](c engine.Call, spec Spec, x, y dense.Matrix[T]) (m M
 		err = m.preparePolynomial(c, x, y)
 	case Distance:
 		err = m.prepareDistance(c, x, y)
+	case General:
+		err = m.prepareGeneral(c, x, y, new(fault))
 	}
 	return m, err
 }
 
-// Pair fills tile with the products for at.
+// Pair fills tile with the products for at. It is not for a General kernel.
 func (m *Matrix[T]) Pair(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
 	m.Fill(tile, at, a)
 	if m.symmetric && m.spec.Kind == Gaussian {
@@ -77,8 +122,8 @@ func (m *Matrix[T]) Pair(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) 
 	}
 }
 
-// Map turns products into entries.
-func (m *Matrix[T]) Map(dst, src dense.Matrix[T]) {
+// mapProducts turns products into entries.
+func (m *Matrix[T]) mapProducts(dst, src dense.Matrix[T]) {
 	switch routines := simd.For[T](); {
 	case m.spec.Kind == Gaussian:
 		routines.Exp(dst, src, m.floor, m.shift)
@@ -91,6 +136,10 @@ func (m *Matrix[T]) Map(dst, src dense.Matrix[T]) {
 
 // Entries fills tile with the entries for at.
 func (m *Matrix[T]) Entries(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
+	if m.general != nil {
+		m.general.Store(tile, tile, at, a)
+		return
+	}
 	if m.narrow {
 		tile.Cols = tile.Stride // whole vectors are faster
 		m.fuse(tile, at)
@@ -98,17 +147,21 @@ func (m *Matrix[T]) Entries(tile dense.Matrix[T], at engine.Rect, a *engine.Aren
 	}
 	m.Pair(tile, at, a)
 	flat := engine.Flat(tile)
-	m.Map(flat, flat)
+	m.mapProducts(flat, flat)
 }
 
 // Store writes the entries for at to dst, with tile as its scratch.
 func (m *Matrix[T]) Store(dst, tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
+	if m.general != nil {
+		m.general.Store(dst, tile, at, a)
+		return
+	}
 	if m.narrow {
 		m.fuse(dst, at)
 		return
 	}
 	m.Pair(tile, at, a)
-	m.Map(dst, tile)
+	m.mapProducts(dst, tile)
 }
 
 func (m *Matrix[T]) fuse(dst dense.Matrix[T], at engine.Rect) {
@@ -132,7 +185,16 @@ func (m *Matrix[T]) Sum(total []float64, tile dense.Matrix[T], at engine.Rect, a
 func (m *Matrix[T]) Within() (xx, yy Matrix[T]) {
 	xx, yy = *m, *m
 	xx.symmetric, yy.symmetric = true, true
-	xx.B, xx.ColBias = m.A, m.RowBias
-	yy.A, yy.RowBias = m.B, m.ColBias
+	xx.Product, yy.Product = productsWithin(m.Product)
+	if m.general != nil {
+		xx.general, yy.general = m.general.within()
+	}
+	return xx, yy
+}
+
+func productsWithin[T dense.Float](p engine.Product[T]) (xx, yy engine.Product[T]) {
+	xx, yy = p, p
+	xx.B, xx.ColBias = p.A, p.RowBias
+	yy.A, yy.RowBias = p.B, p.ColBias
 	return xx, yy
 }

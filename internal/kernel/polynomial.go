@@ -7,21 +7,13 @@ import (
 	"github.com/fairkl/fairkl-go/internal/engine"
 )
 
-// A power multiplies the relative error of its base by the degree, so a higher
-// degree gets shorter sums, and above this one float32 is not enough.
-const highestSingleDegree = 16
-
-// NeedsDouble reports whether s must be computed in float64 to keep T's contract.
-func NeedsDouble[T dense.Float](s Spec) bool {
-	return dense.SizeOf[T]() == 4 && s.Degree > highestSingleDegree
-}
-
 func (m *Matrix[T]) preparePolynomial(c engine.Call, x, y dense.Matrix[T]) (err error) {
 	how := engine.Plain[T](c.Arena, x.Cols)
 	if m.spec.IsConstant() {
 		m.spec.Degree, m.spec.Scale, m.spec.Coef0, how.Scale = 1, 0, 1, 0
 	}
-	how.Chunk = min(engine.Chunk, max(3*engine.Chunk/m.spec.Degree, 16))
+	// A power multiplies the relative error of its base by the degree, so it gets shorter sums.
+	how.Chunk = int(min(engine.Chunk, max(3*engine.Chunk/max(m.spec.Gain(), m.spec.outerGain), 16)))
 	if m.Product, err = engine.NewProduct(c, x, y, how); err != nil {
 		return err
 	}

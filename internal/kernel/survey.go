@@ -6,6 +6,7 @@ import (
 
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
 // Survey is what a few pairs of rows tell of a kernel matrix.
@@ -14,12 +15,23 @@ type Survey struct {
 	Typical, Range float64
 	// Baseline is what the rounding error of an entry near Typical is relative to.
 	Baseline float64
+	// Peak, if not 0, is the height from which most entries have decayed. The
+	// smaller one is beside that, the more the rounding of its exponent changes it.
+	Peak float64
 
-	product float64 // the median one
+	product float64  // the median one
+	parts   []Survey // of a combination
+	steady  bool     // a normalised kernel's diagonal was nearly constant already
 }
 
 // NewSurvey evaluates spec, in float64, on a few pairs of different rows.
 func NewSurvey[T dense.Float](spec Spec, x, y dense.Matrix[T]) Survey {
+	if spec.Kind == General {
+		return surveyForm(spec.form, x, y)
+	}
+	if spec.IsConstant() {
+		return Survey{Typical: 1}
+	}
 	product := dot[T]
 	if spec.Kind == Gaussian {
 		product = exponent[T]
@@ -34,7 +46,7 @@ func NewSurvey[T dense.Float](spec Spec, x, y dense.Matrix[T]) Survey {
 
 	if spec.Kind == Gaussian {
 		s.Typical, s.Range = math.Exp2(s.product), -math.Expm1(products[0]*math.Ln2)
-		s.Baseline = min(s.Typical, 1-s.Typical)
+		decaying(&s)
 		return s
 	}
 	base, degree := spec.Coef0+s.product, float64(spec.Degree)
@@ -42,6 +54,13 @@ func NewSurvey[T dense.Float](spec Spec, x, y dense.Matrix[T]) Survey {
 	spread := max(products[len(products)-1], product(spec, x.Row(0), x.Row(0))) - products[0]
 	s.Typical, s.Range, s.Baseline = math.Pow(base, degree), slope*spread, slope*math.Abs(s.product)
 	return s
+}
+
+// decaying completes the survey of a kernel that falls from 1 to 0 as exp does.
+func decaying(s *Survey) {
+	if s.Baseline = min(s.Typical, 1-s.Typical); s.Typical < 0.5 {
+		s.Peak = 1
+	}
 }
 
 // Two sums each, because a small call would wait on the latency of one.
@@ -65,13 +84,24 @@ func dot[T dense.Float](spec Spec, x, y []T) float64 {
 }
 
 // SubtractTypical takes about s.Typical from every entry. Statistics do not
-// change with that, and their sums no longer cancel. A Gaussian also ignores
-// entries so small that products of them would be subnormal, which is slow.
+// change with that, and their sums no longer cancel.
 func (m *Matrix[T]) SubtractTypical(a *engine.Arena, s Survey) {
-	if m.spec.Kind == Gaussian {
-		m.shift, m.floor = T(s.Typical), T(dense.Pick[T](-50, -450))
-		return
+	switch m.spec.Kind {
+	case General:
+		m.general.SubtractTypical(a, s)
+	case Gaussian:
+		m.shift, m.floor = T(s.Typical), statisticFloor[T](m.spec)
+	default:
+		m.shift = T(m.spec.Coef0 + s.product)
+		m.setBias(a, m.spec.Coef0-float64(m.shift))
 	}
-	m.shift = T(m.spec.Coef0 + s.product)
-	m.setBias(a, m.spec.Coef0-float64(m.shift))
+}
+
+// statisticFloor has exp ignore entries so small that products of them would be
+// subnormal, which is slow. A combination may yet magnify them, and keeps them.
+func statisticFloor[T dense.Float](s Spec) T {
+	if s.outerGain > 0 {
+		return simd.MinExponent[T]()
+	}
+	return T(dense.Pick[T](-50, -450))
 }

@@ -1,6 +1,7 @@
 package statistic
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -38,8 +39,11 @@ func rescale(c engine.Call, s *Sample[float64], debiased bool) (exponent float64
 	}
 	spec, e := &s.Kernel, engine.Exponent[float64](largest)
 
-	if spec.Kind == kernel.Polynomial {
+	switch spec.Kind {
+	case kernel.Polynomial:
 		return rescalePolynomial(s, e), nil
+	case kernel.General:
+		return rescaleGeneral(c, s, debiased)
 	}
 
 	// So wide a Gaussian is 1 − ‖x − y‖²/2σ² to the last digit, whatever σ is.
@@ -87,26 +91,54 @@ func nearestExponent(c engine.Call, s Sample[float64]) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	nearest, grid := math.Inf(-1), engine.NewGrid[float64](s.Data.Rows, s.Data.Rows, s.Data.Cols, true)
-	err = engine.Reduce(c, grid.Work(), 1, engine.Funcs{
-		Func: func(t engine.Task) {
-			best, scratch := math.Inf(-1), engine.NewScratch[float64](t.Arena, &grid)
-			for at := range grid.At(t.Index).Tiles {
-				tile := scratch.For(at)
-				m.Pair(tile, at, t.Arena)
-				for i := range at.Rows {
-					for _, exponent := range tile.Row(i)[max(at.I+i+1-at.J, 0):] {
-						if exponent > best {
-							best = exponent
-						}
-					}
+	return greatestOfTiles(c, s, func(tile dense.Matrix[float64], at engine.Rect, a *engine.Arena) float64 {
+		m.Pair(tile, at, a)
+		best := math.Inf(-1)
+		for i := range at.Rows {
+			for _, exponent := range tile.Row(i)[max(at.I+i+1-at.J, 0):] {
+				if exponent > best {
+					best = exponent
 				}
 			}
-			t.Sums[0] = best
-		},
-		Then: func(t engine.Task) { nearest = max(nearest, t.Sums[0]) },
+		}
+		return best
 	})
-	return nearest, err
+}
+
+// rescaleGeneral is rescale for a kernel of which only the entries tell the size.
+func rescaleGeneral(c engine.Call, s *Sample[float64], debiased bool) (exponent float64, err error) {
+	defer c.Arena.Rewind(c.Arena.Mark())
+	m, _, err := lessTypical(c, s.Kernel, s.Data, s.Data)
+	if err != nil {
+		return 0, err
+	}
+	largest, err := greatestOfTiles(c, *s, func(tile dense.Matrix[float64], at engine.Rect, a *engine.Arena) float64 {
+		m.Entries(tile, at, a)
+		for i, last := at.Diagonal(); debiased && i < last; i++ {
+			tile.Row(i - at.I)[i-at.J] *= 0x1p-1000 // it is left out, but must not overflow
+		}
+		largest, _ := engine.Largest(tile) // NaN reaches the result
+		return largest
+	})
+	e := engine.Exponent[float64](largest)
+	s.Kernel = kernel.Scaled(math.Ldexp(1, -e), s.Kernel)
+	return float64(e), cmp.Or(err, m.Fault(), engine.Finite(largest))
+}
+
+// greatestOfTiles returns the most that measure finds in the upper half of s's Gram matrix.
+func greatestOfTiles(c engine.Call, s Sample[float64], measure func(dense.Matrix[float64], engine.Rect, *engine.Arena) float64) (float64, error) {
+	greatest, grid := math.Inf(-1), engine.NewGrid[float64](s.Data.Rows, s.Data.Rows, s.Kernel.Depth(s.Data.Cols), true)
+	err := engine.Reduce(c, grid.Work(), 1, engine.Funcs{
+		Func: func(t engine.Task) {
+			t.Sums[0] = math.Inf(-1)
+			scratch := engine.NewScratch[float64](t.Arena, &grid)
+			for at := range grid.At(t.Index).Tiles {
+				t.Sums[0] = max(t.Sums[0], measure(scratch.For(at), at, t.Arena))
+			}
+		},
+		Then: func(t engine.Task) { greatest = max(greatest, t.Sums[0]) },
+	})
+	return greatest, err
 }
 
 // medianRow returns each column's median over a few rows.

@@ -1,6 +1,8 @@
 package statistic
 
 import (
+	"cmp"
+
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -18,6 +20,7 @@ func discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matr
 		}
 		return value * spec.Scale, engine.Finite(value * spec.Scale)
 	}
+	spec = kernel.UpToMargins(spec, x)
 	xy, err := kernel.Prepare(c, spec, x, y)
 	if err != nil {
 		return 0, err
@@ -31,9 +34,10 @@ func discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matr
 
 	var terms [3]term[T]
 	for i, m := range [3]*kernel.Matrix[T]{&xx, &yy, &xy} {
-		terms[i] = term[T]{grid: engine.NewGrid[T](m.A.Rows, m.B.Rows, x.Cols, i < 2), fill: m.Entries, sum: m.Sum}
+		terms[i] = term[T]{grid: engine.NewGrid[T](m.A.Rows, m.B.Rows, spec.Depth(x.Cols), i < 2), fill: m.Entries, sum: m.Sum}
 	}
 	value, err := combine(c, terms, debiased)
+	err = cmp.Or(xy.Fault(), err)
 	// Errors that differ between entries average out. Between tight clusters, or
 	// rows whose columns are tied, they agree, and count in proportion to the result.
 	if share := value / survey.Range; single && err == nil && x.Cols > 4 && (share > 1./2 || share > 1./32 && tiedColumns(x, y)) {

@@ -52,19 +52,25 @@ func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x, like dense.Ma
 		return s, err
 	}
 
+	m, survey, err := lessTypical(c, spec, x, like)
+	s.depth, s.fill = spec.Depth(x.Cols), m.Entries
+	s.baseline, s.steep = survey.Baseline, spec.Kind == kernel.Polynomial && kernel.NeedsDouble[float32](spec)
+	if dense.SizeOf[T]() == 4 {
+		s.faint = max(s.faint, 0x1p-16*survey.Peak*survey.Peak)
+	}
+	return s, err
+}
+
+// lessTypical is the Gram matrix of x, less what the rows of like show to be common to its entries.
+func lessTypical[T dense.Float](c engine.Call, spec kernel.Spec, x, like dense.Matrix[T]) (*kernel.Matrix[T], kernel.Survey, error) {
+	spec = kernel.UpToMargins(spec, like)
 	m, err := kernel.Prepare(c, spec, x, x)
 	if err != nil {
-		return s, err
+		return &m, kernel.Survey{}, err
 	}
 	survey := kernel.NewSurvey(spec, like, like)
 	m.SubtractTypical(c.Arena, survey)
-	s.baseline, s.steep = survey.Baseline, kernel.NeedsDouble[float32](spec)
-	// The smaller a Gaussian's entry, the more the rounding of its exponent changes it.
-	if spec.Kind == kernel.Gaussian && survey.Typical < 0.5 && dense.SizeOf[T]() == 4 {
-		s.faint = 0x1p-16
-	}
-	s.fill = m.Entries
-	return s, nil
+	return &m, survey, nil
 }
 
 // storedSide is k·scale, computed in T. It need not be symmetric.

@@ -1,0 +1,147 @@
+package kernel
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+)
+
+var linear = Spec{Kind: Polynomial, Degree: 1, Scale: 1}
+
+// featureMap takes a row to count numbers.
+type featureMap struct {
+	count int // or 0 for as many as the row has
+	// write may change x. Only a caller's map fails.
+	write func(dst, x []float64) error
+}
+
+var identity = featureMap{write: func(dst, x []float64) error { copy(dst, x); return nil }}
+
+func (phi featureMap) width(cols int) int { return cmp.Or(phi.count, cols) }
+
+func (phi featureMap) of(x []float64) []float64 {
+	dst := make([]float64, phi.width(len(x)))
+	_ = phi.write(dst, slices.Clone(x)) // preparing the tiles meets the same error
+	return dst
+}
+
+// Cosine returns x·y/(‖x‖‖y‖), which is 0 for a zero row.
+func Cosine() Spec { return directions.kernel(1) }
+
+var directions = featureMap{write: func(dst, x []float64) error { normalize(dst, x); return nil }}
+
+// normalize writes the direction of x to dst, or zeros, and returns its length.
+// Dividing by the largest entry first keeps the squares in range, and gives
+// parallel rows the same bits.
+func normalize(dst, x []float64) float64 {
+	least, greatest := engine.Extremes(x)
+	largest := max(-least, greatest)
+	if largest == 0 {
+		clear(dst)
+		return 0
+	}
+	for j, entry := range x {
+		dst[j] = entry / largest
+	}
+	length := math.Sqrt(floats.Dot(dst, dst))
+	floats.Scale(1/length, dst)
+	return largest * length
+}
+
+// kernel returns the dot product of the features, whose size is at most bound.
+func (phi featureMap) kernel(bound float64) Spec {
+	return form{
+		positive: true, gain: 1, bound: bound, cost: phi.count,
+		between: func(x, y []float64) value { return value{0, floats.Dot(phi.of(x), phi.of(y))} },
+		settle:  func(s *Survey, _ []float64) { s.Baseline, s.product = math.Abs(s.Typical), s.Typical },
+		about:   func(rows [][]float64) Spec { return phi.lessMedian(rows).kernel(4 * bound) },
+		single:  featureProducts[float32](phi), double: featureProducts[float64](phi),
+	}.spec()
+}
+
+func featureProducts[T dense.Float](phi featureMap) builder[T] {
+	return func(r request[T]) (tiles[T], error) {
+		x, y, err := mapBoth[T](r, phi)
+		if err != nil {
+			return nil, err
+		}
+		return r.part(linear, x, y)
+	}
+}
+
+// lessMedian returns the map less the median of each feature over some rows.
+func (phi featureMap) lessMedian(rows [][]float64) featureMap {
+	features := make([][]float64, len(rows))
+	for i, row := range rows {
+		features[i] = phi.of(row)
+	}
+	median, sample := make([]float64, len(features[0])), make([]float64, len(rows))
+	for j := range median {
+		for i := range sample {
+			sample[i] = features[i][j]
+		}
+		slices.Sort(sample)
+		median[j] = sample[len(sample)/2]
+	}
+	return featureMap{phi.count, func(dst, x []float64) error {
+		err := phi.write(dst, x)
+		floats.Sub(dst, median)
+		return err
+	}}
+}
+
+// UpToMargins returns a kernel that differs from s by f(x) + f(y), which changes
+// no statistic. Any dot product that s adds is taken about the middle of the rows
+// of like in it, and so does not cancel far from the origin.
+func UpToMargins[T dense.Float](s Spec, like dense.Matrix[T]) Spec {
+	if s.Kind != General || s.form.about == nil {
+		return s
+	}
+	rows := make([][]float64, min(like.Rows, 15))
+	for k := range rows {
+		rows[k] = wideRow(like, k*like.Rows/len(rows))
+	}
+	return s.about(rows)
+}
+
+func (s Spec) about(rows [][]float64) Spec {
+	switch {
+	case s.IsLinear():
+		return Scaled(s.Scale, identity.lessMedian(rows).kernel(math.Inf(1)))
+	case s.Kind == General && s.form.about != nil:
+		return s.form.about(rows)
+	}
+	return s
+}
+
+// mapBoth returns the features of both samples, which are one matrix if the samples are.
+func mapBoth[D, T dense.Float](r request[T], phi featureMap) (x, y dense.Matrix[D], err error) {
+	if x, err = mapRows[D](r, r.x, phi); err != nil || r.x.Same(r.y) {
+		return x, x, err
+	}
+	y, err = mapRows[D](r, r.y, phi)
+	return x, y, err
+}
+
+// mapRows finds the features in float64, and only then rounds them.
+func mapRows[D, T dense.Float](r request[T], x dense.Matrix[T], phi featureMap) (dense.Matrix[D], error) {
+	const taskEntries, rowCycles, entryCycles = 1 << 13, 100, 4
+	dst := engine.TakeMatrix[D](r.Arena, x.Rows, phi.width(x.Cols))
+	height := engine.Pieces(taskEntries, x.Cols+dst.Cols)
+	work := engine.Work{Tasks: engine.Pieces(x.Rows, height), Cycles: float64(x.Rows) * (rowCycles + entryCycles*float64(x.Cols+dst.Cols))}
+	err := engine.Each(r.Aside(), work, engine.Func(func(t engine.Task) {
+		top := t.Index * height
+		rows := engine.Widen(t.Arena, x.View(top, 0, min(height, x.Rows-top), x.Cols))
+		features := dense.Of(rows.Rows, dst.Cols, engine.Zeros[float64](t.Arena, rows.Rows*dst.Cols))
+		for i := 0; i < rows.Rows && r.fault.Load() == nil; i++ {
+			r.fault.note(phi.write(features.Row(i), rows.Row(i)))
+		}
+		dense.Convert(dst.View(top, 0, rows.Rows, dst.Cols), features)
+	}))
+	return dst, cmp.Or(err, r.fault.err())
+}
