@@ -13,8 +13,8 @@ import (
 // that arrive in batches. The results are those of all rows at once, within the
 // accuracy contract, however they were batched, ordered or merged.
 //
-// For d columns in all it keeps d²/2 float64 sums and about a thousand rows. It is
-// safe from many goroutines, and a method that fails leaves it as it was.
+// For d columns in all it keeps d²/2 float64 sums and a thousand rows, or ¾d if that is
+// more. It is safe from many goroutines, and a method that fails leaves it as it was.
 // The zero value is an empty stream for the biased estimator.
 type LinearStream[F Float] struct {
 	debiased bool

@@ -6,6 +6,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
 // layerPairs says which inner products of count layers are wanted: each with
@@ -74,14 +75,14 @@ func alignLayers[T dense.Float](c engine.Call, layers []Sample[T], plan layerPai
 func alignLayersOnce[T dense.Float](c engine.Call, layers []Sample[T], plan layerPairs, r Request) (dense.Matrix[float64], error) {
 	var inFeatures, perEntry float64
 	for k, l := range plan.all {
-		inFeatures += scatterCost(layers, k, l)
+		inFeatures += scatterCost(layers[k], layers[l], k == l)
 		if perEntry++; k == l {
 			perEntry += float64(layers[k].Data.Cols) + tileOverhead/2
 		}
 	}
 	linear := !slices.ContainsFunc(layers, func(s Sample[T]) bool { return !s.Kernel.IsLinear() })
 	if linear && inFeatures < float64(layers[0].Data.Rows)*perEntry/2 {
-		return alignLayerFeatures(c, layers, plan, r, inFeatures)
+		return alignLayerFeatures(c, layers, plan, r)
 	}
 	sides := make([]side[T], len(layers))
 	for k, layer := range layers {
@@ -94,73 +95,83 @@ func alignLayersOnce[T dense.Float](c engine.Call, layers []Sample[T], plan laye
 }
 
 // scatterCost returns the multiply-adds for each row of two layers in feature space.
-func scatterCost[T dense.Float](layers []Sample[T], k, l int) float64 {
-	const packing = 16 // what a column costs before it is multiplied
-	x, y := float64(layers[k].Data.Cols), float64(layers[l].Data.Cols)
-	if k == l {
-		return x*x/2 + packing*x
+func scatterCost[T dense.Float](x, y Sample[T], same bool) float64 {
+	lanes := simd.For[T]().Lanes
+	cost := float64(engine.RoundUp(x.Data.Cols, lanes)) * float64(engine.RoundUp(y.Data.Cols, lanes))
+	if same {
+		return cost / 2
 	}
-	return x*y + packing*(x+y)
+	return cost
 }
 
-// alignLayerFeatures is alignFeatures for many layers, whose scatterCosts add up to cost.
-func alignLayerFeatures[T dense.Float](c engine.Call, layers []Sample[T], plan layerPairs, r Request, cost float64) (products dense.Matrix[float64], err error) {
-	products = plan.newProducts(c.Arena)
-	var done float64
-	step := func(k, l int) engine.Call {
-		from := done
-		done += scatterCost(layers, k, l)
-		return c.Part(from/cost, done/cost)
-	}
-
-	sides, diagonals, heavy := make([]engine.Columns[T], len(layers)), make([][]float64, len(layers)), make([]bool, len(layers))
+// alignLayerFeatures is alignFeatures for many layers.
+func alignLayerFeatures[T dense.Float](c engine.Call, layers []Sample[T], plan layerPairs, r Request) (dense.Matrix[float64], error) {
+	products, sides := plan.newProducts(c.Arena), make([]engine.Columns[T], len(layers))
 	for k, layer := range layers {
-		mean, err := meanRow(c.Part(done/cost, 1), layer.Data)
+		mean, err := meanRow(c, layer.Data)
 		if err != nil {
 			return products, err
 		}
 		sides[k] = engine.Columns[T]{Matrix: layer.Data, Shift: rounded[T](c.Arena, mean)}
-		mark := c.Arena.Mark()
-		norms, rests, err := scatterNorms(step(k, k), [2]engine.Columns[T]{sides[k]}, true)
-		if err != nil {
-			return products, err
-		}
-		rest, norm := slices.Clone(rests[0]), norms[1]
-		if c.Arena.Rewind(mark); r.Debiased {
-			if diagonals[k], err = spreads(c.Part(done/cost, 1), layer.Data, sides[k].Shift, rest); err != nil {
+	}
+	rests, err := layerScatterNorms(c, products, sides, plan)
+	if err != nil {
+		return products, err
+	}
+
+	diagonals, heavy := make([][]float64, len(layers)), make([]bool, len(layers))
+	for k, side := range sides {
+		norm := products.Row(k)[k]
+		if r.Debiased {
+			if diagonals[k], err = spreads(c.Part(1, 1), side.Matrix, side.Shift, rests[k]); err != nil {
 				return products, err
 			}
-			norm = lessDiagonals(norm, diagonals[k], diagonals[k])
+			heavy[k] = norm > harmlessDiagonal[T]()*lessDiagonals(norm, diagonals[k], diagonals[k])
 		}
-		products.Row(k)[k], heavy[k] = norm, norms[1] > harmlessDiagonal[T]()*norm
-		if !r.careful && (heavy[k] || !(norms[1] >= underflow[T]()) || engine.Finite(norm) != nil) {
+		if !r.careful && (heavy[k] || norm < underflow[T]()) {
 			return products, errImprecise
 		}
 	}
-
 	for k, l := range plan.all {
-		mark, product := c.Arena.Mark(), &products.Row(k)[l]
-		switch {
-		case heavy[k] || heavy[l]: // one row outweighs the others
-			var a alignment
-			part := c.Part(done/cost, done/cost)
-			if k != l {
-				part = step(k, l)
+		if product := &products.Row(k)[l]; heavy[k] || heavy[l] { // one row outweighs the others
+			mark := c.Arena.Mark()
+			a, err := align(c, [2]Sample[T]{layers[k], layers[l]}, r)
+			if c.Arena.Rewind(mark); err != nil {
+				return products, err
 			}
-			a, err = align(part, [2]Sample[T]{layers[k], layers[l]}, r)
 			*product = a.kl
-		case k != l:
-			var norms [3]float64
-			norms, _, err = scatterNorms(step(k, l), [2]engine.Columns[T]{sides[k], sides[l]}, false)
-			if *product = norms[0]; r.Debiased {
-				*product = lessDiagonals(norms[0], diagonals[k], diagonals[l])
-			}
-		}
-		if c.Arena.Rewind(mark); err != nil {
-			return products, err
+		} else if r.Debiased {
+			*product = lessDiagonals(*product, diagonals[k], diagonals[l])
 		}
 	}
 	return products, engine.Finite(products.Data...)
+}
+
+// layerScatterNorms is scatterNorms for the wanted pairs of many sides.
+func layerScatterNorms[T dense.Float](c engine.Call, norms dense.Matrix[float64], sides []engine.Columns[T], plan layerPairs) (rests [][]float64, err error) {
+	totals, first := make([]total, len(norms.Data)), 0
+	visit := func(k, l, i, j int, row []float64) {
+		totals[(first+k)*plan.count+first+l].add(squares(row, k == l, i == j))
+	}
+	if plan.within {
+		rests, err = scatter(c, sides, 0, visit)
+	} else {
+		const across = 0.8 // of the progress
+		if 0 < plan.split && plan.split < plan.count {
+			_, err = scatter(c.Part(0, across), sides, plan.split, visit)
+		}
+		for ; first < plan.count && err == nil; first++ {
+			part, mark := c.Part(across, 1).Part(float64(first)/float64(plan.count), float64(first+1)/float64(plan.count)), c.Arena.Mark()
+			var own [][]float64
+			own, err = scatter(part, sides[first:][:1], 0, visit)
+			rests = append(rests, slices.Clone(own[0]))
+			c.Arena.Rewind(mark)
+		}
+	}
+	for i, t := range totals {
+		norms.Data[i] = t.value()
+	}
+	return rests, err
 }
 
 // alignLayerTiles is alignTiles for many sides.

@@ -32,9 +32,7 @@ func meanRow[T dense.Float](c engine.Call, x dense.Matrix[T]) ([]float64, error)
 	err := engine.Reduce(c.Aside(), bands.work(), x.Cols, engine.Funcs{
 		Func: func(t engine.Task) {
 			_, rows := bands.at(t.Index)
-			// Narrow rows that follow one another in memory fill the vectors together.
-			if together := 128 / x.Cols / 8 * 8; x.Stride == x.Cols && together > 0 && rows.Rows > together {
-				wide := dense.Of(rows.Rows/together, together*x.Cols, rows.Data)
+			if wide, together := sideBySide(rows); together > 0 {
 				sums := engine.Zeros[float64](t.Arena, wide.Cols)
 				simd.For[T]().Accumulate(sums, wide)
 				simd.For[float64]().Accumulate(t.Sums, dense.Of(together, x.Cols, sums))
@@ -66,11 +64,34 @@ func spreads[T dense.Float](c engine.Call, x dense.Matrix[T], origin []T, rest [
 // scaledSpreads multiplies the distances by scale, which keeps their squares in range.
 func scaledSpreads[T dense.Float](c engine.Call, x dense.Matrix[T], origin []T, rest []float64, scale T) ([]float64, error) {
 	norms, bands := engine.Take[float64](c.Arena, x.Rows), newBands(x)
-	how, zeros := engine.Packing[T]{Shift: rounded[T](c.Arena, rest), Scale: scale, Chunk: 32}, engine.Zeros[T](c.Arena, bands.height)
+	how := engine.Packing[T]{Shift: rounded[T](c.Arena, rest), Scale: scale, Chunk: 32}
 	return norms, engine.Each(c.Aside(), bands.work(), engine.Func(func(t engine.Task) {
 		top, rows := bands.at(t.Index)
-		shifted := engine.TakeMatrix[T](t.Arena, rows.Rows, rows.Cols)
-		simd.For[T]().Offset(shifted, rows, 0, 1, zeros, origin)
-		copy(norms[top:], engine.PackHere(t, shifted, how).Norms)
+		copy(norms[top:], engine.PackHere(t, shiftRows(t.Arena, rows, origin), how).Norms)
 	}))
+}
+
+// shiftRows returns a copy of x with origin taken from each row.
+func shiftRows[T dense.Float](a *engine.Arena, x dense.Matrix[T], origin []T) dense.Matrix[T] {
+	shifted, done := engine.TakeMatrix[T](a, x.Rows, x.Cols), 0
+	if wide, together := sideBySide(x); together > 0 {
+		origins := engine.Take[T](a, wide.Cols)
+		for j := range origins {
+			origins[j] = origin[j%x.Cols]
+		}
+		simd.For[T]().Offset(dense.Of(wide.Rows, wide.Cols, shifted.Data), wide, 0, 1, engine.Zeros[T](a, wide.Rows), origins)
+		done = wide.Rows * together
+	}
+	left := x.Rows - done
+	simd.For[T]().Offset(shifted.View(done, 0, left, x.Cols), x.View(done, 0, left, x.Cols), 0, 1, engine.Zeros[T](a, left), origin)
+	return shifted
+}
+
+// sideBySide views narrow rows that follow one another in memory as wider ones, which
+// fill the vectors. together is how many make one, or 0. The last few may be left out.
+func sideBySide[T dense.Float](x dense.Matrix[T]) (wide dense.Matrix[T], together int) {
+	if together = 128 / x.Cols / 8 * 8; x.Stride != x.Cols || together == 0 || x.Rows <= together {
+		return wide, 0
+	}
+	return dense.Of(x.Rows/together, together*x.Cols, x.Data), together
 }

@@ -1,7 +1,7 @@
 package statistic
 
 import (
-	"cmp"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -14,16 +14,28 @@ import (
 // and ‖YᵀY‖². Each side's Shift is near its mean, and rests is what remains of that.
 func scatterNorms[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool) (norms [3]float64, rests [2][]float64, err error) {
 	var totals [3]total
-	rests, err = scatter(c, sides, withNorms, func(p, i, j int, row []float64) { totals[p].add(squares(row, p > 0, i == j)) })
+	rests, err = scatterPairs(c, sides, withNorms, func(p, i, j int, row []float64) { totals[p].add(squares(row, p > 0, i == j)) })
 	for p := range norms {
 		norms[p] = totals[p].value()
 	}
 	return norms, rests, err
 }
 
-// A rowVisitor gets entries from column j on, of row i of the scatter matrix of
-// pair p. Of XᵀX and YᵀY it gets only the upper triangle.
-type rowVisitor func(p, i, j int, row []float64)
+// scatterPairs is scatter for two sides, whose matrices it numbers as pairs does.
+func scatterPairs[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool, visit func(p, i, j int, row []float64)) ([2][]float64, error) {
+	split := 1
+	if withNorms {
+		split = 0
+	}
+	rests, err := scatter(c, sides[:], split, func(k, l, i, j int, row []float64) {
+		visit([2][2]int{{1, 0}, {0, 2}}[k][l], i, j, row)
+	})
+	return [2][]float64(rests), err
+}
+
+// A rowVisitor gets the entries from column j on of row i of XₖᵀXₗ, where k ≤ l.
+// Where they are equal, it gets only the upper triangle.
+type rowVisitor func(k, l, i, j int, row []float64)
 
 // squares returns what a part of a row adds to the squared norm of its matrix.
 func squares(row []float64, mirrored, startsOnDiagonal bool) float64 {
@@ -37,28 +49,28 @@ func squares(row []float64, mirrored, startsOnDiagonal bool) float64 {
 	}
 }
 
-// scatter visits XᵀY for the centered sides and, if withNorms, XᵀX and YᵀY, on one
-// goroutine at a time and in a fixed order. With norms, Y may have no columns.
+// scatter visits XₖᵀXₗ for the centered sides with k < split ≤ l or, if split is 0,
+// for all. It does so on one goroutine at a time, and in a fixed order.
 //
-// All three are parts of ZᵀZ for Z = [X Y]. A task multiplies a band of rows for
+// These are parts of ZᵀZ for Z = [X₀ X₁ …]. A task multiplies a band of rows for
 // one block of it, and the block is visited once its last band has been merged.
-func scatter[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool, visit rowVisitor) (rests [2][]float64, err error) {
-	x, y := sides[0], sides[1]
-	job := &scatterJob[T]{sides: sides, visit: visit, split: engine.RoundUp(x.Cols, simd.For[T]().Lanes), chunk: engine.Chunk}
-	if float64(x.Cols)*float64(cmp.Or(y.Cols, x.Cols)) < 1024 {
+func scatter[T dense.Float](c engine.Call, sides []engine.Columns[T], split int, visit rowVisitor) (rests [][]float64, err error) {
+	job := &scatterJob[T]{sides: sides, visit: visit, chunk: engine.Chunk, band: 8 * engine.Chunk}
+	n, width, narrowest := sides[0].Rows, 0, [2]int{1024, 1024}
+	for k, side := range sides {
+		job.starts = append(job.starts, engine.RoundUp(width, simd.For[T]().Lanes))
+		width = job.starts[k] + side.Cols
+		narrowest = [2]int{min(narrowest[0], side.Cols), min(narrowest[1], max(narrowest[0], side.Cols))}
+	}
+	if narrowest[0]*narrowest[min(1, len(sides)-1)] < 1024 {
 		// Few sums, perhaps of tied values, have no others to average their errors with.
 		job.chunk = 32
 	}
-	job.band = 8 * engine.Chunk
-	job.bands = (x.Rows + job.band - 1) / job.band
 
-	if y.Cols == 0 {
-		job.split = x.Cols
-	}
-	width := job.split + y.Cols
 	job.grid = engine.NewGrid[T](width, width, job.band, true)
-	if !withNorms {
-		job.grid, job.left = engine.NewGrid[T](x.Cols, y.Cols, job.band, false), job.split
+	if split > 0 {
+		job.left = job.starts[split]
+		job.grid = engine.NewGrid[T](job.starts[split-1]+sides[split-1].Cols, width-job.left, job.band, false)
 	}
 	job.grid.Block = engine.Shape{Rows: blockSide(job.grid.Rows), Cols: blockSide(job.grid.Cols)}
 	job.span = job.grid.Block.Rows + job.grid.Block.Cols
@@ -70,10 +82,18 @@ func scatter[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms
 	job.rest = engine.Zeros[float64](c.Arena, width)
 
 	work := job.grid.Work()
+	work.Cycles = work.Cycles*float64(n)/float64(job.band) + 16*float64(n)
+	const enoughTasks = 4
+	for job.band > 2*engine.Chunk && work.Tasks*engine.Pieces(n, job.band) < enoughTasks {
+		job.band /= 2
+	}
+	job.bands = engine.Pieces(n, job.band)
 	work.Tasks *= job.bands
-	work.Cycles = work.Cycles*float64(x.Rows)/float64(job.band) + 16*float64(x.Rows)
 	err = engine.Reduce(c, work, job.span+job.entries*dense.SizeOf[T]()/8, job)
-	return [2][]float64{job.rest[:x.Cols], job.rest[job.split:]}, err
+	for k, side := range sides {
+		rests = append(rests, job.rest[job.starts[k]:][:side.Cols])
+	}
+	return rests, err
 }
 
 // blockSide cuts columns into equal blocks, large enough to repay packing.
@@ -84,9 +104,9 @@ func blockSide(cols int) int {
 }
 
 type scatterJob[T dense.Float] struct {
-	sides              [2]engine.Columns[T]
-	split              int // the column of Z at which Y starts, after zeros
-	left               int // the column of Z at which the grid starts
+	sides              []engine.Columns[T]
+	starts             []int // the column of Z at which each side starts, after zeros
+	left               int   // the column of Z at which the grid starts
 	grid               engine.Grid
 	chunk, band, bands int
 
@@ -111,7 +131,7 @@ func (job *scatterJob[T]) eachTile(block engine.Block, visit func(at engine.Rect
 func (job *scatterJob[T]) pack(t engine.Task, first, count int, sums []float64) engine.Packed[T] {
 	top, parts := t.Index%job.bands*job.band, make([]engine.Columns[T], 0, 2)
 	for s, side := range job.sides {
-		if from, to := max(first-s*job.split, 0), min(first+count-s*job.split, side.Cols); from < to {
+		if from, to := max(first-job.starts[s], 0), min(first+count-job.starts[s], side.Cols); from < to {
 			view := side.View(top, from, min(job.band, side.Rows-top), to-from)
 			parts = append(parts, engine.Columns[T]{Matrix: view, Shift: side.Shift[from:]})
 		}
@@ -166,15 +186,19 @@ func (job *scatterJob[T]) deliver(row []float64, i, j int, n float64) {
 		row, j = row[i-j:], i
 	}
 	floats.AddScaled(row, -n*job.rest[i], job.rest[j:][:len(row)])
-	switch xCols := job.sides[0].Cols; {
-	case i >= job.split:
-		job.visit(2, i-job.split, j-job.split, row)
-	case i < xCols:
-		if j < xCols {
-			job.visit(1, i, j, row[:min(xCols-j, len(row))])
-		}
-		if first := max(job.split-j, 0); first < len(row) {
-			job.visit(0, i, j+first-job.split, row[first:])
+	k := job.sideAt(i)
+	if i -= job.starts[k]; i >= job.sides[k].Cols {
+		return // padding
+	}
+	for l := job.sideAt(j); l < len(job.sides) && job.starts[l] < j+len(row); l++ {
+		if from, to := max(job.starts[l], j), min(job.starts[l]+job.sides[l].Cols, j+len(row)); from < to {
+			job.visit(k, l, i, from-job.starts[l], row[from-j:to-j])
 		}
 	}
+}
+
+// sideAt returns the side that a column of Z belongs to, or pads.
+func (job *scatterJob[T]) sideAt(col int) int {
+	next, _ := slices.BinarySearch(job.starts, col+1)
+	return next - 1
 }

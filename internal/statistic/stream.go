@@ -39,15 +39,22 @@ func (s Stream[T]) Footprint(xCols, yCols int) float64 {
 	if s.Normalized {
 		entries += (x*x + y*y) / 2
 	}
-	return 2*8*entries + 2*float64(enoughRows(xCols+yCols))*(x+y)*float64(dense.SizeOf[T]())
+	return 2*8*entries + 2*float64(s.enoughRows(xCols, yCols))*(x+y)*float64(dense.SizeOf[T]())
 }
 
-// enoughRows returns how many rows of the given width are folded at once.
-func enoughRows(cols int) int { return max(8*engine.Chunk, 1<<15/cols) }
+// enoughRows returns the fewest rows that are folded at once: a band or more,
+// with about as many entries as the summary.
+func (s Stream[T]) enoughRows(xCols, yCols int) int {
+	rows := min(xCols, yCols) / 2
+	if s.Normalized {
+		rows = (xCols + yCols) * 3 / 4
+	}
+	return max(rows, 8*engine.Chunk, 1<<15/(xCols+yCols))
+}
 
 // Add returns the stream with the rows of x and y, which have its widths.
 func (s Stream[T]) Add(c engine.Call, x, y dense.Matrix[T]) (Stream[T], error) {
-	batch, enough := [2]dense.Matrix[T]{x, y}, enoughRows(x.Cols+y.Cols)
+	batch, enough := [2]dense.Matrix[T]{x, y}, s.enoughRows(x.Cols, y.Cols)
 	s.held[0].Cols, s.held[1].Cols = x.Cols, y.Cols
 	if x.Rows >= enough && !s.Debiased {
 		return s.with(c, batch)
@@ -59,6 +66,9 @@ func (s Stream[T]) Add(c engine.Call, x, y dense.Matrix[T]) (Stream[T], error) {
 		return s.fold(c, batch)
 	}
 	for side, rows := range batch {
+		if held := &s.held[side]; s.folded != nil && cap(held.Data) < enough*held.Cols {
+			held.Data = append(dense.Allocate[T](enough * held.Cols)[:0], held.Data...) // a long stream will fill it
+		}
 		s.held[side] = appendRows(s.held[side], rows)
 	}
 	return s, c.Checkpoint(1)

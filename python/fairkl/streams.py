@@ -93,7 +93,7 @@ class LinearStream(_Accumulator):
     """The exact linear HSIC and CKA of paired rows that arrive in batches of any size, down to one row.
 
     The results are those of hsic_linear and cka_linear on all rows at once. For d columns in all, it keeps d²/2 sums
-    and about a thousand rows. It can be pickled, and a call that fails leaves it as it was.
+    and a buffer of rows. It can be pickled, and a call that fails leaves it as it was.
     """
 
     _name = "LinearStream"
