@@ -7,6 +7,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/archive"
 	"github.com/fairkl/fairkl-go/internal/bridge"
 	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
 	"github.com/fairkl/fairkl-go/internal/memory"
 )
@@ -28,12 +29,12 @@ func beginBridged[F Float](opts any, inputs ...bridge.Input[F]) (bridge.Call[F],
 			dst, err := c.result(rows, cols)
 			return dst.view(), err
 		},
-		Fix: func(given any, x dense.Matrix[F]) (any, kernel.Spec, error) {
+		Fix: func(part engine.Call, given any, x dense.Matrix[F]) (any, kernel.Spec, error) {
 			k := given.(Kernel)
 			if err := k.check(); err != nil {
 				return k, k.spec, err
 			}
-			k, err := fixBandwidth(c.engine.Aside(), k, x)
+			k, err := fixBandwidth(part, k, x)
 			return k, k.spec, err
 		},
 	}, err

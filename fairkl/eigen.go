@@ -35,8 +35,8 @@ func Eigen[F Float](k Matrix[F], opts ...Option) (values []float64, vectors Matr
 //
 // An iteration is one product like [MulGram]'s. They end when no ‖Kv − λv‖ is
 // above [Tolerance] times the largest |λ|: by default 10⁻⁶ in float32 and 10⁻¹¹ in
-// float64. After [MaxIterations], by default 300, the best pairs so far come with
-// [ErrNotConverged].
+// float64, and never less than rounding allows. After [MaxIterations], by default
+// 300, the best pairs so far come with [ErrNotConverged].
 func TopEigen[F Float](k Kernel, x Matrix[F], count int, opts ...Option) (values []float64, vectors Matrix[F], err error) {
 	in := []input[F]{{"x", x}}
 	c, err := begin(opts, in, k.check(), positive("count", float64(count)), in[0].atLeast(count, "that count of eigenvalues"))

@@ -10,6 +10,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/simd"
 	"github.com/fairkl/fairkl-go/internal/solve"
 )
 
@@ -35,8 +36,8 @@ func newDual(a *engine.Arena, negatives, n int, cost float64) dual {
 func (d *dual) canRise(i int) bool { return d.weights[i] < d.floors[i]+d.cost }
 func (d *dual) canFall(i int) bool { return d.weights[i] > d.floors[i] }
 
-// workingRows have a Gram matrix that fits the second-level cache.
-var workingRows = 192
+// workingRows is the most rows that are optimised at once. More take fewer products, and longer steps.
+const workingRows = 8 * engine.Unit
 
 // solve optimises the rows that are furthest from the optimum, on their own Gram
 // matrix, and then updates all slopes with one product.
@@ -53,8 +54,9 @@ func (d *dual) solve(c engine.Call, spec kernel.Spec, x dense.Matrix[float64], s
 		}
 		done = max(done, stop.Done(gap))
 		c, size := c.Part(done, done), len(working)
-		rows, gram := gather(engine.TakeMatrix[float64](c.Arena, size, x.Cols), x, working), engine.TakeMatrix[float64](c.Arena, size, size)
-		if err := kernel.Gram(c, gram, spec, rows, rows); err != nil {
+		rows := gather(engine.TakeMatrix[float64](c.Arena, size, x.Cols), x, working)
+		gram, err := store(c, spec, rows)
+		if err != nil {
 			return err
 		}
 		part := newDual(c.Arena, 0, size, d.cost)
@@ -110,38 +112,55 @@ func (d *dual) choose(a *engine.Arena, last []int) (working []int, gap float64) 
 // exchange moves weight within one pair of rows after another, which it picks by
 // the gain that the second order promises (Fan, Chen and Lin, 2005).
 func (d *dual) exchange(a *engine.Arena, gram dense.Matrix[float64], tolerance float64) {
-	const stepsPerRow, leastCurvature = 50, 1e-12
-	diagonal := engine.Take[float64](a, gram.Rows)
-	for i := range diagonal {
-		diagonal[i] = gram.Row(i)[i]
-	}
-	for range stepsPerRow * gram.Rows {
-		up, top := -1, math.Inf(-1)
-		for i, slope := range d.slopes {
-			if slope > top && d.canRise(i) {
-				up, top = i, slope
-			}
+	const stepsPerRow, leastCurvature, barred = 50, 1e-12, 1e150
+	// Two copies of the slopes, each out of reach where a weight cannot move that way, spare the loops their branches.
+	n := gram.Rows
+	rising, falling, diagonal := engine.Take[float64](a, n), engine.Take[float64](a, n), engine.Take[float64](a, n)
+	place := func(i int, slope float64) {
+		if rising[i], falling[i] = -barred, barred; d.canRise(i) {
+			rising[i] = slope
 		}
-		if up < 0 {
+		if d.canFall(i) {
+			falling[i] = slope
+		}
+	}
+	for i, slope := range d.slopes {
+		diagonal[i] = gram.Row(i)[i]
+		place(i, slope)
+	}
+	routines, factors := simd.For[float64](), engine.Take[float64](a, 2)
+	for range stepsPerRow * n {
+		_, top := routines.Extremes(dense.Of(1, n, rising))
+		bottom, _ := routines.Extremes(dense.Of(1, n, falling))
+		if !(top-bottom > tolerance) {
 			return
 		}
-		down, gain, move, gap, row := -1, 0.0, 0.0, 0.0, gram.Row(up)
-		for i, slope := range d.slopes {
-			if fall := top - slope; fall > 0 && d.canFall(i) {
-				gap = max(gap, fall)
-				if curvature := max(diagonal[up]+diagonal[i]-2*row[i], leastCurvature); fall*fall > gain*curvature {
-					down, gain, move = i, fall*fall/curvature, fall/curvature
-				}
+		up := slices.Index(rising, top)
+		down, gain, move, own, row := -1, 0.0, 0.0, diagonal[up], gram.Row(up)[:len(falling)]
+		for i, slope := range falling {
+			fall, curvature := top-slope, own+diagonal[i]-2*row[i]
+			if fall*math.Abs(fall) <= gain*curvature {
+				continue // nearly always, and without a division
+			}
+			if best := fall / max(curvature, leastCurvature*math.Abs(own)); fall > 0 && fall*best > gain {
+				down, gain, move = i, fall*best, best
 			}
 		}
-		if gap <= tolerance || down < 0 {
+		if down < 0 {
 			return
 		}
 		ceiling, floor := d.floors[up]+d.cost, d.floors[down]
 		move = min(move, ceiling-d.weights[up], d.weights[down]-floor)
 		d.weights[up], d.weights[down] = toward(d.weights[up], move, ceiling), toward(d.weights[down], -move, floor)
-		floats.AddScaled(d.slopes, -move, row)
-		floats.AddScaled(d.slopes, move, gram.Row(down))
+		place(up, top)
+		place(down, falling[down])
+		first, second := min(up, down), max(up, down)
+		if factors[0], factors[1] = -move, move; down < up {
+			factors[0], factors[1] = move, -move
+		}
+		pair := dense.Matrix[float64]{Rows: 2, Cols: n, Data: gram.Data[first*gram.Stride:], Stride: (second - first) * gram.Stride}
+		routines.VecMat(rising, factors, pair)
+		routines.VecMat(falling, factors, pair)
 	}
 }
 

@@ -46,7 +46,7 @@ func FitFairRidge[F fairkl.Float](k fairkl.Kernel, x, y fairkl.Matrix[F], lambda
 		if err = cmp.Or(err, c.Fits(n*dense.Pick[F](2, 1), count*minimizeWorkspace)); err != nil {
 			return nil, err
 		}
-		sensitive, err := newSample(c, fair.SensitiveKernel, fair.Sensitive)
+		sensitive, err := newSample(c.part(0, 0), fair.SensitiveKernel, fair.Sensitive)
 		if err != nil {
 			return nil, err
 		}

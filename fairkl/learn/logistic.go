@@ -7,6 +7,7 @@ import (
 
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/solve"
 )
 
@@ -18,7 +19,7 @@ type Logistic[F fairkl.Float] struct{ classifier[F] }
 //
 // It iterates until the relative error of f is within [fairkl.Tolerance], by
 // default 10⁻³, for at most [fairkl.MaxIterations], by default 1,000. An iteration
-// is one product with K.
+// is one product with K, in float64.
 func FitLogistic[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []int, cost float64, opts ...fairkl.Option) (*Logistic[F], error) {
 	return run(opts, inputs(x), positive("cost", cost), func(c call[F]) (*Logistic[F], error) {
 		m, codes, err := newClassifier(c, k, x, labels, oneEach)
@@ -30,7 +31,8 @@ func FitLogistic[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []i
 		if err = cmp.Or(err, c.Fits(n*dense.Pick[F](2, 1), scores*minimizeWorkspace)); err != nil {
 			return nil, err
 		}
-		gram, err := m.operator(c.part(0, 0.1))
+		// Rounded to float32, a large K is indefinite enough to lead the iteration astray.
+		gram, err := operator(c.part(0, 0.1), m.spec, engine.Widen(c.Arena, m.rows))
 		if err != nil {
 			return nil, err
 		}
@@ -38,12 +40,12 @@ func FitLogistic[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []i
 		// Centering K parts the two, and this scale gives an intercept a modest curvature.
 		c, interceptScale := c.part(0.1, 1), 16/(cost*float64(n))
 		solution, unconverged, err := problem{
-			size: scores * (n + 1), rounding: dense.Pick[F](1e-6, 1e-13),
+			size: scores * (n + 1), rounding: 1e-13,
 			metric: func(done float64, dst, a []float64, pass int) error {
 				for j := scores * n; j < len(a); j++ {
 					dst[j] = interceptScale * a[j]
 				}
-				return solve.ApplyWide(c.Part(done, done), centered[F]{gram}, dense.Of(scores, n, dst), dense.Of(scores, n, a), pass)
+				return solve.ApplyWide(c.Part(done, done), centered[float64]{gram}, dense.Of(scores, n, dst), dense.Of(scores, n, a), pass)
 			},
 			objective: func(g []float64, p vector) (float64, error) { return logLoss(g, p, codes, cost), nil },
 		}.minimize(stop)
@@ -52,7 +54,7 @@ func FitLogistic[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []i
 		}
 		dense.Convert(m.weights, dense.Of(scores, n, solution))
 		dense.Convert(dense.Of(1, scores, m.bias), dense.Of(1, scores, solution.image()[scores*n:]))
-		_, err = m.center(c.part(1, 1), gram)
+		_, err = m.center(c.part(1, 1), m.against(m.rows))
 		return &Logistic[F]{m}, cmp.Or(err, unconverged)
 	})
 }

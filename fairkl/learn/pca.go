@@ -29,7 +29,7 @@ func FitPCA[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], components int,
 		if err != nil {
 			return nil, err
 		}
-		gram, err := s.operator(c.part(0, 0.1))
+		gram, err := operator(c.part(0, 0.1), s.spec, s.rows)
 		if err != nil {
 			return nil, err
 		}
@@ -60,7 +60,7 @@ func topEigen[F fairkl.Float](c call[F], a solve.Operator[F], n, count int) (s s
 		return s, nil, err
 	}
 	for j, value := range s.Values {
-		if value <= dense.Pick[F](1e-6, 1e-13)*s.Values[0] {
+		if value <= max(dense.Pick[F](1e-6, 1e-13)*s.Values[0], 8*s.Noise) {
 			s.Values[j] = 0
 			clear(s.Vectors.Row(j))
 		}

@@ -24,7 +24,7 @@ func newSample[F fairkl.Float](c call[F], k fairkl.Kernel, x fairkl.Matrix[F]) (
 	for i := range x.Rows {
 		copy(rows.Row(i), x.Row(i))
 	}
-	fixed, spec, err := c.Fix(k, rows)
+	fixed, spec, err := c.Fix(c.Aside(), k, rows)
 	if err == nil {
 		_, err = engine.Largest(rows)
 	}
@@ -46,22 +46,25 @@ func (s sample[F]) against(x dense.Matrix[F]) solve.Gram[F] {
 
 // gram stores K in the call's arena.
 func (s sample[F]) gram(c call[F]) (dense.Matrix[F], error) {
-	n := s.rows.Rows
-	if err := c.Fits(n, n); err != nil {
+	if err := c.Fits(s.rows.Rows, s.rows.Rows); err != nil {
 		return dense.Matrix[F]{}, err
 	}
-	k := engine.TakeMatrix[F](c.Arena, n, n)
-	return k, kernel.Gram(c.engine(), k, s.spec, s.rows, s.rows)
+	return store(c.engine(), s.spec, s.rows)
+}
+
+func store[T fairkl.Float](c engine.Call, spec kernel.Spec, rows dense.Matrix[T]) (dense.Matrix[T], error) {
+	k := engine.TakeMatrix[T](c.Arena, rows.Rows, rows.Rows)
+	return k, kernel.Gram(c, k, spec, rows, rows)
 }
 
 // operator returns K for an iteration. It is stored if that takes little memory.
-func (s sample[F]) operator(c call[F]) (solve.Operator[F], error) {
+func operator[F, T fairkl.Float](c call[F], spec kernel.Spec, rows dense.Matrix[T]) (solve.Operator[T], error) {
 	const mostStoredBytes = 1 << 30
-	if n := s.rows.Rows; int64(n)*int64(n) > mostStoredBytes/int64(dense.SizeOf[F]()) || c.Fits(n, n) != nil {
-		return s.against(s.rows), nil
+	if n, size := rows.Rows, dense.SizeOf[T](); n > mostStoredBytes/size/n || c.Fits(n, n*size/dense.SizeOf[F]()) != nil {
+		return solve.Gram[T]{Kernel: spec, X: rows, Y: rows}, nil
 	}
-	k, err := s.gram(c)
-	return solve.Stored[F]{A: k}, err
+	k, err := store(c.engine(), spec, rows)
+	return solve.Stored[T]{A: k}, err
 }
 
 // centered is the operator HKH.

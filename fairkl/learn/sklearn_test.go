@@ -45,8 +45,8 @@ func agrees[F fairkl.Float](t *testing.T) {
 				m := must(learn.FitSVM(c.Kernel, train.x, train.labels, 2, fairkl.Tolerance(1e-9)))
 				values, labels, tolerance = must(m.Scores(few)), must(m.Predict(test)), 1e-4 // LIBSVM rounds K to float32
 			case "logistic":
-				m := must(learn.FitLogistic(c.Kernel, train.x, train.labels, 2, fairkl.Tolerance(dense.Pick[F](1e-3, 1e-6))))
-				values, labels, tolerance = must(m.Probabilities(few)), must(m.Predict(test)), dense.Pick[F](2e-3, 2e-6)
+				m := must(learn.FitLogistic(c.Kernel, train.x, train.labels, 2, fairkl.Tolerance(1e-6)))
+				values, labels, tolerance = must(m.Probabilities(few)), must(m.Predict(test)), dense.Pick[F](1e-4, 2e-6)
 			case "perceptron":
 				m, err := learn.FitPerceptron(c.Kernel, train.x, train.labels, fairkl.MaxIterations(3))
 				expectError(t, err, fairkl.ErrNotConverged, "pass 3 still made")

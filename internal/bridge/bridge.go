@@ -28,7 +28,7 @@ type Call[F dense.Float] struct {
 	Blame  func(name string, err error) error
 	Read   func(r io.Reader, newest int, kind string) (*archive.File, error)
 	// Fix checks a fairkl.Kernel, and returns it with its bandwidths fixed on x.
-	Fix func(k any, x dense.Matrix[F]) (any, kernel.Spec, error)
+	Fix func(c engine.Call, k any, x dense.Matrix[F]) (any, kernel.Spec, error)
 }
 
 // Beginner checks a []fairkl.Option and up to three inputs. Without an error, the caller must End the call.

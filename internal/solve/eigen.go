@@ -16,6 +16,8 @@ import (
 type Spectrum struct {
 	Values  []float64
 	Vectors dense.Matrix[float64]
+	// Noise is about how far rounding has moved the product of an operator and a unit vector.
+	Noise float64
 }
 
 // Eigen returns every eigenvalue of the symmetric matrix a, and the vectors of
@@ -25,7 +27,7 @@ type Spectrum struct {
 // are rows so that both run along memory.
 func Eigen[T dense.Float](c engine.Call, a dense.Matrix[T], count int) (Spectrum, error) {
 	n := a.Rows
-	s := Spectrum{engine.Take[float64](c.Arena, n), engine.TakeMatrix[float64](c.Arena, count, n)}
+	s := Spectrum{Values: engine.Take[float64](c.Arena, n), Vectors: engine.TakeMatrix[float64](c.Arena, count, n)}
 	defer c.Arena.Rewind(c.Arena.Mark())
 	work := engine.TakeMatrix[float64](c.Arena, n, n)
 	for i := range n {

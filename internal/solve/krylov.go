@@ -30,14 +30,15 @@ func EigenWorkspace[T dense.Float](n, count int) int {
 
 // TopEigen returns the count greatest eigenpairs of a symmetric n × n operator,
 // in c's arena. It ends when no residual ‖Av − λv‖ is above the tolerance times
-// the largest |λ|. With a ConvergenceError come the best pairs so far.
+// the largest |λ|, or above the noise of the operator's products if that is more.
+// With a ConvergenceError come the best pairs so far.
 //
 // This is block Lanczos with thick restarts. The block is wider than count, so
 // repeated eigenvalues are all found.
 func TopEigen[T dense.Float](c engine.Call, a Operator[T], n, count int, stop Stop) (Spectrum, error) {
 	width, most := krylovSizes(n, count)
 	take := func(rows, cols int) dense.Matrix[float64] { return engine.TakeMatrix[float64](c.Arena, rows, cols) }
-	result := Spectrum{engine.Take[float64](c.Arena, count), take(count, n)}
+	result := Spectrum{Values: engine.Take[float64](c.Arena, count), Vectors: take(count, n)}
 	defer c.Arena.Rewind(c.Arena.Mark())
 	k := krylov{c: c.Aside(), basis: take(most, n), images: take(most, n), projected: take(most, most)}
 	k.resize(0)
@@ -59,12 +60,12 @@ func TopEigen[T dense.Float](c engine.Call, a Operator[T], n, count int, stop St
 		if err != nil {
 			return result, err
 		}
-		// What the basis leaves of a Ritz vector's image is its residual.
 		block.Rows = width
-		if err := k.residuals(block, ritz.Vectors.View(0, 0, width, size)); err != nil {
+		if result.Noise, err = k.residuals(block, ritz); err != nil {
 			return result, err
 		}
 		scale, worst := max(ritz.Values[0], -ritz.Values[size-1], tiny), ConvergenceError{Iterations: pass + 1, Tolerance: stop.Tolerance}
+		tolerance := max(stop.Tolerance, result.Noise/scale)
 		block.Rows = 0
 		for i := range width {
 			length := floats.Norm(block.Row(i), 2)
@@ -72,12 +73,12 @@ func TopEigen[T dense.Float](c engine.Call, a Operator[T], n, count int, stop St
 			if i < count && residual > worst.Residual {
 				worst.Col, worst.Residual = i, residual
 			}
-			if residual > stop.Tolerance && length > tiny {
+			if residual > tolerance && length > tiny {
 				floats.ScaleTo(block.Row(block.Rows), 1/length, block.Row(i))
 				block.Rows++
 			}
 		}
-		if converged := worst.Residual <= stop.Tolerance || size == n; converged || added == 0 || pass+1 >= stop.Iterations {
+		if converged := worst.Residual <= tolerance || size == n; converged || added == 0 || pass+1 >= stop.Iterations {
 			copy(result.Values, ritz.Values)
 			err := combine(c.Part(1, 1), result.Vectors, ritz.Vectors.View(0, 0, count, size), k.basis)
 			if result.fixSigns(); err == nil && !converged {
@@ -117,7 +118,7 @@ func (k *krylov) resize(rows int) {
 func (k *krylov) extend(block dense.Matrix[float64], apply func(dst, vectors dense.Matrix[float64]) error) (added int, err error) {
 	// Rows that nearly cancel come out with their errors magnified, which a second round removes.
 	block = orthonormalize(block, 1e-13, k.c.Arena)
-	if err := k.project(block); err != nil {
+	if _, err := k.project(block); err != nil {
 		return 0, err
 	}
 	block = orthonormalize(block, 0.5, k.c.Arena)
@@ -134,26 +135,34 @@ func (k *krylov) extend(block dense.Matrix[float64], apply func(dst, vectors den
 	return added, Stored[float64]{images}.Apply(k.c, k.projected.View(0, old, old+added, added), k.basis, 0)
 }
 
-func (k *krylov) residuals(dst, ritz dense.Matrix[float64]) error {
-	if err := combine(k.c, dst, ritz, k.images); err != nil {
-		return err
+// residuals writes what the basis leaves of the first Ritz vectors' images. The
+// part within it would be λv if products were exact, and so shows their noise.
+func (k *krylov) residuals(dst dense.Matrix[float64], ritz Spectrum) (noise float64, err error) {
+	if err := combine(k.c, dst, ritz.Vectors.View(0, 0, dst.Rows, k.basis.Rows), k.images); err != nil {
+		return 0, err
 	}
-	return k.project(dst)
+	shares, err := k.project(dst)
+	for i := range dst.Rows {
+		floats.AddScaled(shares.Row(i), -ritz.Values[i], ritz.Vectors.Row(i))
+		noise = max(noise, floats.Norm(shares.Row(i), 2))
+	}
+	return noise, err
 }
 
-// project takes from each row of block its part within the basis.
-func (k *krylov) project(block dense.Matrix[float64]) error {
-	if k.basis.Rows == 0 || block.Rows == 0 {
-		return nil
+// project takes from each row of block its part within the basis, and returns the coordinates of that.
+func (k *krylov) project(block dense.Matrix[float64]) (dense.Matrix[float64], error) {
+	shares := engine.TakeMatrix[float64](k.c.Arena, block.Rows, k.basis.Rows)
+	if len(shares.Data) == 0 {
+		return shares, nil
 	}
 	defer k.c.Arena.Rewind(k.c.Arena.Mark())
-	shares, parts := engine.TakeMatrix[float64](k.c.Arena, block.Rows, k.basis.Rows), engine.TakeMatrix[float64](k.c.Arena, block.Rows, block.Cols)
 	if err := (Stored[float64]{k.basis}).Apply(k.c, shares, block, 0); err != nil {
-		return err
+		return shares, err
 	}
+	parts := engine.TakeMatrix[float64](k.c.Arena, block.Rows, block.Cols)
 	err := combine(k.c, parts, shares, k.basis)
 	floats.Sub(block.Data[:len(parts.Data)], parts.Data)
-	return err
+	return shares, err
 }
 
 // restart shrinks the basis to the Ritz vectors.
