@@ -63,7 +63,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	kernels := []fairkl.Kernel{
 		fairkl.RBF(1.5), fairkl.Linear(), fairkl.ScaledPolynomial(1, 2, 0.3), fairkl.Polynomial(2, -1), fairkl.ScaledPolynomial(20, 1, 0.02),
 	}
-	for _, ky := range kernels {
+	for _, ky := range append(kernels, fairkl.Laplacian(2), fairkl.Cosine()) {
 		for _, o := range objectives(ky, y) {
 			for _, k := range kernels {
 				for _, debiased := range []bool{false, true} {
@@ -155,6 +155,19 @@ func gradientsOnAwkwardData[F fairkl.Float](t *testing.T) {
 				checkDependenceGradients(t, linear, linear.referenceKernel, q, x)
 				checkDependenceGradients(t, slopedPolynomial(2, 1, 1), referenceRBF(root), q, x)
 			})
+		}
+	}
+}
+
+func TestMMDGradientWhereErrorsAgree(t *testing.T) {
+	inBothPrecisions(t, mmdGradientWhereErrorsAgree[float32], mmdGradientWhereErrorsAgree[float64])
+}
+
+func mmdGradientWhereErrorsAgree[F fairkl.Float](t *testing.T) {
+	for _, d := range []int{6, 130, 768} {
+		x, y := generate[F](8, d, func(int, int) float64 { return 0 }), generate[F](8, d, func(int, int) float64 { return 0.8 })
+		for _, sigma := range []float64{0.5, 1, 3, 1e15} {
+			checkMMDGradient(t, slopedRBF(sigma*math.Sqrt(float64(d))), x, y)
 		}
 	}
 }
@@ -326,6 +339,7 @@ func TestGradientErrors(t *testing.T) {
 			{fairkl.Linear(), holed, nil, fairkl.ErrNotFinite, "row 3, column 1"},
 			{rbf, normal[float32](1, 7, 3), nil, fairkl.ErrShape, "x has"},
 			{fairkl.RBF(0), x, nil, fairkl.ErrParameter, "sigma"},
+			{fairkl.Laplacian(1), x, nil, fairkl.ErrParameter, "Laplacian(1), but a gradient needs"},
 			{fairkl.Kernel{}, x, nil, fairkl.ErrParameter, "zero Kernel"},
 			{rbf, x, fairkl.Into(x), fairkl.ErrOverlap, "dst"},
 			{rbf, x, fairkl.Into(normal[float32](1, 2, 8)), fairkl.ErrShape, "dst"},
@@ -335,6 +349,10 @@ func TestGradientErrors(t *testing.T) {
 				t.Errorf("%s: got %v, want %v with %q", o.name, err, c.kind, c.text)
 			}
 		}
+	}
+	failing := fairkl.FuncKernel(func(_, _ []float64) float64 { panic("out of order") })
+	if _, _, err := fairkl.HSICGradient(rbf, failing, x, x); err == nil || !strings.Contains(err.Error(), "out of order") {
+		t.Errorf("a second kernel that panics: got %v", err)
 	}
 	one := fairkl.FromSlice(1, 2, x.Row(0))
 	for _, o := range objectives(rbf, one) {

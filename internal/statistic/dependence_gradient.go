@@ -154,7 +154,7 @@ func differentiateTiles[F, T dense.Float](c engine.Call, g dependenceGradient[F]
 	}
 	grid := engine.NewGrid[T](n, n, sides[0].depth+sides[1].depth, true)
 	grid.Cycles *= 2
-	if err := p.add(c.Part(valueShare, 1), x.Data, grid, tiles.fill, g.Debiased); err != nil {
+	if _, err := p.add(c.Part(valueShare, 1), x.Data, grid, tiles.weigh, g.Debiased); err != nil {
 		return a, err
 	}
 	return a, storePulls(c, g.dst, p, w.factor)
@@ -214,10 +214,7 @@ type weightedSlopes[T dense.Float] struct {
 func (w *weightedSlopes[T]) prepareSlopes(c engine.Call, x Sample[T]) error {
 	switch {
 	case x.Kernel.Kind == kernel.Gaussian:
-		// K has lost its typical entry. Its faintest ones are not 0, and must become
-		// so, since the direction that they are multiplied with may be of any length.
-		faintest := dense.Pick[T](0x1p-48, 0x1p-448)
-		w.shift = T(kernel.NewSurvey(x.Kernel, x.Data, x.Data).Typical) - T(faintest)
+		w.shift = slopeShift[T](kernel.NewSurvey(x.Kernel, x.Data, x.Data))
 	case x.Kernel.IsLinear():
 		w.shift, w.least = T(math.Inf(-1)), 1
 	default:
@@ -228,7 +225,7 @@ func (w *weightedSlopes[T]) prepareSlopes(c engine.Call, x Sample[T]) error {
 	return nil
 }
 
-func (w *weightedSlopes[T]) fill(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
+func (w *weightedSlopes[T]) weigh(_ []float64, tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
 	defer a.Rewind(a.Mark())
 	// The scale of a matrix that is not needed is 0, so any other will do for it.
 	fillOr := func(fill filler[T], other dense.Matrix[T]) dense.Matrix[T] {

@@ -102,7 +102,7 @@ func gradientDemand[T dense.Float](spec kernel.Spec, cycles float64) lowrank.Dem
 	return lowrank.Demand{Tolerance: contract[T]() / dense.Pick[T](1000., 400.), EachRow: true, Cycles: cycles}
 }
 
-// pullFactorsApart is pullApart for a Gaussian of low rank, if that takes less than the given cycles.
+// pullFactorsApart writes the gradient of MMD² for a Gaussian of low rank, if that takes less than the given cycles.
 func pullFactorsApart[T dense.Float](c engine.Call, dst dense.Matrix[T], spec kernel.Spec, x, y dense.Matrix[T], debiased bool, cycles float64) error {
 	return withFactors(c, gradientDemand[T](spec, cycles), func(d lowrank.Demand) (err error) {
 		var field lowrank.Field

@@ -93,7 +93,7 @@ func factoredDiscrepancyGradientAgrees[T dense.Float](t *testing.T) {
 			x := draw[T](1, 1001, shape.cols, shape.entry)
 			y := draw[T](2, 333, shape.cols, func(z float64, i, j int) float64 { return shape.entry(z/2+1, 3*i, j) })
 			got, want := dense.New[T](x.Rows, x.Cols), dense.New[float64](x.Rows, x.Cols)
-			if err := pullApart(c, want, shape.kernel, dense.Widen(x), dense.Widen(y), debiased); err != nil {
+			if _, err := pullGaussian(c, want, shape.kernel, dense.Widen(x), dense.Widen(y), debiased); err != nil {
 				t.Fatal(err)
 			}
 			if err := pullFactorsApart(c, got, shape.kernel, x, y, debiased, forEver); err != nil {

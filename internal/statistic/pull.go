@@ -39,6 +39,13 @@ func slopeUnit(spec kernel.Spec) magnitude {
 	return powerOfTwo(0).over(magnitudeOf(spec.Sigma)).over(magnitudeOf(spec.Sigma))
 }
 
+// slopeShift returns what makes slopes of a Gaussian's entries, from which survey's
+// typical one was taken, once negative sums are raised to 0. The faintest entries are
+// not 0 but must become so, since the direction that they multiply may be of any length.
+func slopeShift[T dense.Float](survey kernel.Survey) T {
+	return T(survey.Typical) - T(dense.Pick[T](0x1p-48, 0x1p-448))
+}
+
 // pulls is the sum of the pulls on each row of x.
 type pulls[T dense.Float] struct {
 	x dense.Matrix[T]
@@ -77,27 +84,39 @@ func newPulls[T dense.Float](a *engine.Arena, spec kernel.Spec, x dense.Matrix[T
 	return p, nil
 }
 
-// add adds the pulls from the rows of z, whose weighted slopes fill computes. In
-// an upper grid z is x, and a debiased statistic leaves out the diagonal.
-func (p *pulls[T]) add(c engine.Call, z dense.Matrix[T], grid engine.Grid, fill filler[T], debiased bool) error {
-	lanes := simd.For[T]().Lanes
-	job := &pullJob[T]{pulls: p, z: z, grid: grid, fill: fill, debiased: debiased}
-	job.grid.Cycles += float64(p.sums.Rows)
-	job.span = min(grid.Block.Rows, grid.Rows) * lanes * p.sums.Rows
+// A weigher fills a tile with weighted slopes. It may add to tally[0] what it finds on the way.
+type weigher[T dense.Float] func(tally []float64, tile dense.Matrix[T], at engine.Rect, a *engine.Arena)
+
+// add adds the pulls from the rows of z, and returns the tally. In an upper grid z
+// is x, and a debiased statistic leaves out the diagonal.
+func (p *pulls[T]) add(c engine.Call, z dense.Matrix[T], grid engine.Grid, weigh weigher[T], debiased bool) (tally float64, err error) {
+	grid.Cycles += float64(p.sums.Rows)
+	if manyColumns := 32; p.x.Cols >= manyColumns {
+		// A task packs and merges whole rows, which only a large block repays.
+		const blocksAcross = 10
+		side := engine.RoundUp(engine.Pieces(max(grid.Rows, grid.Cols), blocksAcross), engine.Unit)
+		side = min(max(side, grid.Block.Rows, 2*engine.Unit), 16*engine.Unit)
+		grid.Block = engine.Shape{Rows: side, Cols: side}
+	}
+	job := &pullJob[T]{pulls: p, z: z, grid: grid, weigh: weigh, debiased: debiased}
+	job.span = min(grid.Block.Rows, grid.Rows) * simd.For[T]().Lanes * p.sums.Rows
 	words := job.span * dense.SizeOf[T]() / 8
 	if grid.Upper {
 		words *= 2
 	}
-	return engine.Reduce(c, job.grid.Work(), words, job)
+	err = engine.Reduce(c, grid.Work(), words+1, job)
+	return job.tally.value(), err
 }
 
+// pullJob's tasks leave the pulls on their rows, in T, then any on their columns, and last their tally.
 type pullJob[T dense.Float] struct {
 	*pulls[T]
 	z        dense.Matrix[T]
 	grid     engine.Grid
-	fill     filler[T]
+	weigh    weigher[T]
 	debiased bool
-	span     int // of the sums for the rows of a block
+	span     int // of the pulls on the rows of a block
+	tally    total
 }
 
 // panels views memory as the panels of so many rows.
@@ -130,20 +149,26 @@ func (job *pullJob[T]) Do(t engine.Task) {
 	if !job.grid.Upper || block.I != block.J {
 		cols = job.pack(t.Arena, job.z, block.J, block.Cols)
 	}
-	scratch := engine.NewScratch[T](t.Arena, &job.grid)
+	scratch, tally := engine.NewScratch[T](t.Arena, &job.grid), engine.Take[float64](t.Arena, 1)
 	for at := range block.Tiles {
 		tile := scratch.For(at)
-		job.fill(tile, at, t.Arena)
+		tally[0] = 0
+		job.weigh(tally, tile, at, t.Arena)
+		t.Sums[len(t.Sums)-1] += tally[0]
 		if job.grid.Upper && at.I == at.J {
 			job.countOnce(tile)
 		}
-		i, j := (at.I-block.I)*lanes, (at.J-block.J)*lanes
-		for panel := range rows.Rows {
-			var reactions []T
-			if job.grid.Upper {
-				reactions = colSums.Row(panel)[j:]
+		// A strip stays near the first-level cache while all panels pass.
+		for top := 0; top < at.Rows; top += engine.Unit {
+			strip := tile.View(top, 0, min(engine.Unit, at.Rows-top), at.Cols)
+			i, j := (at.I-block.I+top)*lanes, (at.J-block.J)*lanes
+			for panel := range rows.Rows {
+				var reactions []T
+				if job.grid.Upper {
+					reactions = colSums.Row(panel)[j:]
+				}
+				job.routine(rowSums.Row(panel)[i:], reactions, strip, rows.Row(panel)[i:], cols.Row(panel)[j:])
 			}
-			job.routine(rowSums.Row(panel)[i:], reactions, tile, rows.Row(panel)[i:], cols.Row(panel)[j:])
 		}
 	}
 }
@@ -161,6 +186,7 @@ func (job *pullJob[T]) countOnce(tile dense.Matrix[T]) {
 
 func (job *pullJob[T]) Merge(t engine.Task) {
 	block, routines := job.grid.At(t.Index), simd.For[T]()
+	job.tally.add(t.Sums[len(t.Sums)-1])
 	rows, cols := job.sumsIn(t, block)
 	engine.AddWide(job.sums.View(0, block.I*routines.Lanes, rows.Rows, rows.Cols), rows)
 	if job.grid.Upper {
