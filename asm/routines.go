@@ -134,7 +134,8 @@ type Routines[T dense.Float] struct {
 	// Wave is Cos of src[j]·frequencies[j] + phase, for each j of dst.
 	Wave func(dst, src, frequencies []T, phase, amplitude T) (poison T)
 
-	// Sign sets dst to ±amplitude, with the sign bits of src. It returns what Cos does.
+	// Sign sets dst to amplitude·sign(src), for an amplitude from 0 to 1 and with
+	// sign(0) = 0. It returns what Cos does.
 	Sign func(dst, src dense.Matrix[T], amplitude T) (poison T)
 
 	// Weigh sets w[i][j] to (wScale·w[i][j] + kScale·k[i][j] − (rowOffset[i] + colOffset[j]))

@@ -4,16 +4,18 @@
 
 #include "textflag.h"
 
-DATA constantssign32<>+0(SB)/8, $0x8000000080000000
-DATA constantssign32<>+8(SB)/8, $0xffffffffffffffff
-DATA constantssign32<>+16(SB)/8, $0xffffffffffffffff
+DATA constantssign32<>+0(SB)/8, $0x7f0000007f000000
+DATA constantssign32<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constantssign32<>+16(SB)/8, $0x8000000080000000
 DATA constantssign32<>+24(SB)/8, $0xffffffffffffffff
 DATA constantssign32<>+32(SB)/8, $0xffffffffffffffff
-DATA constantssign32<>+40(SB)/8, $0x0000000000000000
-DATA constantssign32<>+48(SB)/8, $0x0000000000000000
+DATA constantssign32<>+40(SB)/8, $0xffffffffffffffff
+DATA constantssign32<>+48(SB)/8, $0xffffffffffffffff
 DATA constantssign32<>+56(SB)/8, $0x0000000000000000
 DATA constantssign32<>+64(SB)/8, $0x0000000000000000
-GLOBL constantssign32<>(SB), RODATA|NOPTR, $72
+DATA constantssign32<>+72(SB)/8, $0x0000000000000000
+DATA constantssign32<>+80(SB)/8, $0x0000000000000000
+GLOBL constantssign32<>(SB), RODATA|NOPTR, $88
 
 // func sign32(dst Matrix, src Matrix, amplitude float32) (poison float32)
 // Requires: AVX, FMA3, MMX+
@@ -51,18 +53,36 @@ loop3:
 	VXORPS       X7, X7, X7
 	VFMADD231PS  Y7, Y6, Y1
 	VBROADCASTSS constantssign32<>+0(SB), Y6
+	VBROADCASTSS constantssign32<>+8(SB), Y7
+	VANDPS       Y7, Y2, Y8
+	VANDPS       Y7, Y3, Y9
+	VANDPS       Y7, Y4, Y10
+	VANDPS       Y7, Y5, Y7
+	VMULPS       Y6, Y8, Y8
+	VMULPS       Y6, Y9, Y9
+	VMULPS       Y6, Y10, Y10
+	VMULPS       Y6, Y7, Y7
+	VMULPS       Y6, Y8, Y8
+	VMULPS       Y6, Y9, Y9
+	VMULPS       Y6, Y10, Y10
+	VMULPS       Y6, Y7, Y7
+	VMINPS       Y0, Y8, Y8
+	VMINPS       Y0, Y9, Y9
+	VMINPS       Y0, Y10, Y10
+	VMINPS       Y0, Y7, Y7
+	VBROADCASTSS constantssign32<>+16(SB), Y6
 	VANDPS       Y6, Y2, Y2
 	VANDPS       Y6, Y3, Y3
 	VANDPS       Y6, Y4, Y4
 	VANDPS       Y6, Y5, Y5
-	VXORPS       Y2, Y0, Y2
-	VXORPS       Y3, Y0, Y3
-	VXORPS       Y4, Y0, Y4
-	VXORPS       Y5, Y0, Y5
-	VMOVUPS      Y2, (BX)
-	VMOVUPS      Y3, 32(BX)
-	VMOVUPS      Y4, 64(BX)
-	VMOVUPS      Y5, 96(BX)
+	VXORPS       Y2, Y8, Y8
+	VXORPS       Y3, Y9, Y9
+	VXORPS       Y4, Y10, Y10
+	VXORPS       Y5, Y7, Y7
+	VMOVUPS      Y8, (BX)
+	VMOVUPS      Y9, 32(BX)
+	VMOVUPS      Y10, 64(BX)
+	VMOVUPS      Y7, 96(BX)
 	ADDQ         $+128, BX
 	ADDQ         $+128, SI
 	ADDQ         $-32, DX
@@ -78,9 +98,15 @@ loop5:
 	VXORPS       X3, X3, X3
 	VFMADD231PS  Y3, Y2, Y1
 	VBROADCASTSS constantssign32<>+0(SB), Y3
+	VBROADCASTSS constantssign32<>+8(SB), Y4
+	VANDPS       Y4, Y2, Y4
+	VMULPS       Y3, Y4, Y4
+	VMULPS       Y3, Y4, Y4
+	VMINPS       Y0, Y4, Y4
+	VBROADCASTSS constantssign32<>+16(SB), Y3
 	VANDPS       Y3, Y2, Y2
-	VXORPS       Y2, Y0, Y2
-	VMOVUPS      Y2, (BX)
+	VXORPS       Y2, Y4, Y4
+	VMOVUPS      Y4, (BX)
 	ADDQ         $+32, BX
 	ADDQ         $+32, SI
 	ADDQ         $-8, DX
@@ -90,7 +116,7 @@ loop5:
 done6:
 	CMPQ         DX, $+1
 	JL           skip7
-	LEAQ         constantssign32<>+40(SB), DI
+	LEAQ         constantssign32<>+56(SB), DI
 	MOVQ         DX, R8
 	SHLQ         $0x02, R8
 	SUBQ         R8, DI
@@ -99,9 +125,15 @@ done6:
 	VXORPS       X4, X4, X4
 	VFMADD231PS  Y4, Y3, Y1
 	VBROADCASTSS constantssign32<>+0(SB), Y4
+	VBROADCASTSS constantssign32<>+8(SB), Y5
+	VANDPS       Y5, Y3, Y5
+	VMULPS       Y4, Y5, Y5
+	VMULPS       Y4, Y5, Y5
+	VMINPS       Y0, Y5, Y5
+	VBROADCASTSS constantssign32<>+16(SB), Y4
 	VANDPS       Y4, Y3, Y3
-	VXORPS       Y3, Y0, Y3
-	VMASKMOVPS   Y3, Y2, (BX)
+	VXORPS       Y3, Y5, Y5
+	VMASKMOVPS   Y5, Y2, (BX)
 
 skip7:
 	ADDQ $+1, AX
@@ -120,16 +152,18 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA constantssign64<>+0(SB)/8, $0x8000000000000000
-DATA constantssign64<>+8(SB)/8, $0xffffffffffffffff
-DATA constantssign64<>+16(SB)/8, $0xffffffffffffffff
+DATA constantssign64<>+0(SB)/8, $0x7fe0000000000000
+DATA constantssign64<>+8(SB)/8, $0x7fffffffffffffff
+DATA constantssign64<>+16(SB)/8, $0x8000000000000000
 DATA constantssign64<>+24(SB)/8, $0xffffffffffffffff
 DATA constantssign64<>+32(SB)/8, $0xffffffffffffffff
-DATA constantssign64<>+40(SB)/8, $0x0000000000000000
-DATA constantssign64<>+48(SB)/8, $0x0000000000000000
+DATA constantssign64<>+40(SB)/8, $0xffffffffffffffff
+DATA constantssign64<>+48(SB)/8, $0xffffffffffffffff
 DATA constantssign64<>+56(SB)/8, $0x0000000000000000
 DATA constantssign64<>+64(SB)/8, $0x0000000000000000
-GLOBL constantssign64<>(SB), RODATA|NOPTR, $72
+DATA constantssign64<>+72(SB)/8, $0x0000000000000000
+DATA constantssign64<>+80(SB)/8, $0x0000000000000000
+GLOBL constantssign64<>(SB), RODATA|NOPTR, $88
 
 // func sign64(dst Matrix, src Matrix, amplitude float64) (poison float64)
 // Requires: AVX, FMA3, MMX+
@@ -167,18 +201,36 @@ loop3:
 	VXORPS       X7, X7, X7
 	VFMADD231PD  Y7, Y6, Y1
 	VBROADCASTSD constantssign64<>+0(SB), Y6
+	VBROADCASTSD constantssign64<>+8(SB), Y7
+	VANDPD       Y7, Y2, Y8
+	VANDPD       Y7, Y3, Y9
+	VANDPD       Y7, Y4, Y10
+	VANDPD       Y7, Y5, Y7
+	VMULPD       Y6, Y8, Y8
+	VMULPD       Y6, Y9, Y9
+	VMULPD       Y6, Y10, Y10
+	VMULPD       Y6, Y7, Y7
+	VMULPD       Y6, Y8, Y8
+	VMULPD       Y6, Y9, Y9
+	VMULPD       Y6, Y10, Y10
+	VMULPD       Y6, Y7, Y7
+	VMINPD       Y0, Y8, Y8
+	VMINPD       Y0, Y9, Y9
+	VMINPD       Y0, Y10, Y10
+	VMINPD       Y0, Y7, Y7
+	VBROADCASTSD constantssign64<>+16(SB), Y6
 	VANDPD       Y6, Y2, Y2
 	VANDPD       Y6, Y3, Y3
 	VANDPD       Y6, Y4, Y4
 	VANDPD       Y6, Y5, Y5
-	VXORPD       Y2, Y0, Y2
-	VXORPD       Y3, Y0, Y3
-	VXORPD       Y4, Y0, Y4
-	VXORPD       Y5, Y0, Y5
-	VMOVUPS      Y2, (BX)
-	VMOVUPS      Y3, 32(BX)
-	VMOVUPS      Y4, 64(BX)
-	VMOVUPS      Y5, 96(BX)
+	VXORPD       Y2, Y8, Y8
+	VXORPD       Y3, Y9, Y9
+	VXORPD       Y4, Y10, Y10
+	VXORPD       Y5, Y7, Y7
+	VMOVUPS      Y8, (BX)
+	VMOVUPS      Y9, 32(BX)
+	VMOVUPS      Y10, 64(BX)
+	VMOVUPS      Y7, 96(BX)
 	ADDQ         $+128, BX
 	ADDQ         $+128, SI
 	ADDQ         $-16, DX
@@ -194,9 +246,15 @@ loop5:
 	VXORPS       X3, X3, X3
 	VFMADD231PD  Y3, Y2, Y1
 	VBROADCASTSD constantssign64<>+0(SB), Y3
+	VBROADCASTSD constantssign64<>+8(SB), Y4
+	VANDPD       Y4, Y2, Y4
+	VMULPD       Y3, Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VMINPD       Y0, Y4, Y4
+	VBROADCASTSD constantssign64<>+16(SB), Y3
 	VANDPD       Y3, Y2, Y2
-	VXORPD       Y2, Y0, Y2
-	VMOVUPS      Y2, (BX)
+	VXORPD       Y2, Y4, Y4
+	VMOVUPS      Y4, (BX)
 	ADDQ         $+32, BX
 	ADDQ         $+32, SI
 	ADDQ         $-4, DX
@@ -206,7 +264,7 @@ loop5:
 done6:
 	CMPQ         DX, $+1
 	JL           skip7
-	LEAQ         constantssign64<>+40(SB), DI
+	LEAQ         constantssign64<>+56(SB), DI
 	MOVQ         DX, R8
 	SHLQ         $0x03, R8
 	SUBQ         R8, DI
@@ -215,9 +273,15 @@ done6:
 	VXORPS       X4, X4, X4
 	VFMADD231PD  Y4, Y3, Y1
 	VBROADCASTSD constantssign64<>+0(SB), Y4
+	VBROADCASTSD constantssign64<>+8(SB), Y5
+	VANDPD       Y5, Y3, Y5
+	VMULPD       Y4, Y5, Y5
+	VMULPD       Y4, Y5, Y5
+	VMINPD       Y0, Y5, Y5
+	VBROADCASTSD constantssign64<>+16(SB), Y4
 	VANDPD       Y4, Y3, Y3
-	VXORPD       Y3, Y0, Y3
-	VMASKMOVPS   Y3, Y2, (BX)
+	VXORPD       Y3, Y5, Y5
+	VMASKMOVPS   Y5, Y2, (BX)
 
 skip7:
 	ADDQ $+1, AX

@@ -4,24 +4,26 @@
 
 #include "textflag.h"
 
-DATA constantssign32<>+0(SB)/8, $0x8000000080000000
-DATA constantssign32<>+8(SB)/8, $0xffffffffffffffff
-DATA constantssign32<>+16(SB)/8, $0xffffffffffffffff
+DATA constantssign32<>+0(SB)/8, $0x7f0000007f000000
+DATA constantssign32<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constantssign32<>+16(SB)/8, $0x8000000080000000
 DATA constantssign32<>+24(SB)/8, $0xffffffffffffffff
 DATA constantssign32<>+32(SB)/8, $0xffffffffffffffff
 DATA constantssign32<>+40(SB)/8, $0xffffffffffffffff
 DATA constantssign32<>+48(SB)/8, $0xffffffffffffffff
 DATA constantssign32<>+56(SB)/8, $0xffffffffffffffff
 DATA constantssign32<>+64(SB)/8, $0xffffffffffffffff
-DATA constantssign32<>+72(SB)/8, $0x0000000000000000
-DATA constantssign32<>+80(SB)/8, $0x0000000000000000
+DATA constantssign32<>+72(SB)/8, $0xffffffffffffffff
+DATA constantssign32<>+80(SB)/8, $0xffffffffffffffff
 DATA constantssign32<>+88(SB)/8, $0x0000000000000000
 DATA constantssign32<>+96(SB)/8, $0x0000000000000000
 DATA constantssign32<>+104(SB)/8, $0x0000000000000000
 DATA constantssign32<>+112(SB)/8, $0x0000000000000000
 DATA constantssign32<>+120(SB)/8, $0x0000000000000000
 DATA constantssign32<>+128(SB)/8, $0x0000000000000000
-GLOBL constantssign32<>(SB), RODATA|NOPTR, $136
+DATA constantssign32<>+136(SB)/8, $0x0000000000000000
+DATA constantssign32<>+144(SB)/8, $0x0000000000000000
+GLOBL constantssign32<>(SB), RODATA|NOPTR, $152
 
 // func sign32(dst Matrix, src Matrix, amplitude float32) (poison float32)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -73,6 +75,40 @@ loop3:
 	VXORPS       X11, X11, X11
 	VFMADD231PS  Z11, Z10, Z1
 	VBROADCASTSS constantssign32<>+0(SB), Z10
+	VBROADCASTSS constantssign32<>+8(SB), Z11
+	VANDPS       Z11, Z2, Z12
+	VANDPS       Z11, Z3, Z13
+	VANDPS       Z11, Z4, Z14
+	VANDPS       Z11, Z5, Z15
+	VANDPS       Z11, Z6, Z16
+	VANDPS       Z11, Z7, Z17
+	VANDPS       Z11, Z8, Z18
+	VANDPS       Z11, Z9, Z11
+	VMULPS       Z10, Z12, Z12
+	VMULPS       Z10, Z13, Z13
+	VMULPS       Z10, Z14, Z14
+	VMULPS       Z10, Z15, Z15
+	VMULPS       Z10, Z16, Z16
+	VMULPS       Z10, Z17, Z17
+	VMULPS       Z10, Z18, Z18
+	VMULPS       Z10, Z11, Z11
+	VMULPS       Z10, Z12, Z12
+	VMULPS       Z10, Z13, Z13
+	VMULPS       Z10, Z14, Z14
+	VMULPS       Z10, Z15, Z15
+	VMULPS       Z10, Z16, Z16
+	VMULPS       Z10, Z17, Z17
+	VMULPS       Z10, Z18, Z18
+	VMULPS       Z10, Z11, Z11
+	VMINPS       Z0, Z12, Z12
+	VMINPS       Z0, Z13, Z13
+	VMINPS       Z0, Z14, Z14
+	VMINPS       Z0, Z15, Z15
+	VMINPS       Z0, Z16, Z16
+	VMINPS       Z0, Z17, Z17
+	VMINPS       Z0, Z18, Z18
+	VMINPS       Z0, Z11, Z11
+	VBROADCASTSS constantssign32<>+16(SB), Z10
 	VANDPS       Z10, Z2, Z2
 	VANDPS       Z10, Z3, Z3
 	VANDPS       Z10, Z4, Z4
@@ -81,22 +117,22 @@ loop3:
 	VANDPS       Z10, Z7, Z7
 	VANDPS       Z10, Z8, Z8
 	VANDPS       Z10, Z9, Z9
-	VXORPS       Z2, Z0, Z2
-	VXORPS       Z3, Z0, Z3
-	VXORPS       Z4, Z0, Z4
-	VXORPS       Z5, Z0, Z5
-	VXORPS       Z6, Z0, Z6
-	VXORPS       Z7, Z0, Z7
-	VXORPS       Z8, Z0, Z8
-	VXORPS       Z9, Z0, Z9
-	VMOVUPS      Z2, (BX)
-	VMOVUPS      Z3, 64(BX)
-	VMOVUPS      Z4, 128(BX)
-	VMOVUPS      Z5, 192(BX)
-	VMOVUPS      Z6, 256(BX)
-	VMOVUPS      Z7, 320(BX)
-	VMOVUPS      Z8, 384(BX)
-	VMOVUPS      Z9, 448(BX)
+	VXORPS       Z2, Z12, Z12
+	VXORPS       Z3, Z13, Z13
+	VXORPS       Z4, Z14, Z14
+	VXORPS       Z5, Z15, Z15
+	VXORPS       Z6, Z16, Z16
+	VXORPS       Z7, Z17, Z17
+	VXORPS       Z8, Z18, Z18
+	VXORPS       Z9, Z11, Z11
+	VMOVUPS      Z12, (BX)
+	VMOVUPS      Z13, 64(BX)
+	VMOVUPS      Z14, 128(BX)
+	VMOVUPS      Z15, 192(BX)
+	VMOVUPS      Z16, 256(BX)
+	VMOVUPS      Z17, 320(BX)
+	VMOVUPS      Z18, 384(BX)
+	VMOVUPS      Z11, 448(BX)
 	ADDQ         $+512, BX
 	ADDQ         $+512, SI
 	ADDQ         $-128, DX
@@ -108,35 +144,45 @@ done4:
 	JL   done6
 
 loop5:
-	PREFETCHT1  768(BX)
-	VMOVUPS     (SI), Z2
-	VXORPS      X3, X3, X3
-	VFMADD231PS Z3, Z2, Z1
-	VANDPS.BCST constantssign32<>+0(SB), Z2, Z2
-	VXORPS      Z2, Z0, Z2
-	VMOVUPS     Z2, (BX)
-	ADDQ        $+64, BX
-	ADDQ        $+64, SI
-	ADDQ        $-16, DX
-	CMPQ        DX, $+16
-	JGE         loop5
+	PREFETCHT1   768(BX)
+	VMOVUPS      (SI), Z2
+	VXORPS       X3, X3, X3
+	VFMADD231PS  Z3, Z2, Z1
+	VBROADCASTSS constantssign32<>+0(SB), Z3
+	VANDPS.BCST  constantssign32<>+8(SB), Z2, Z4
+	VMULPS       Z3, Z4, Z4
+	VMULPS       Z3, Z4, Z4
+	VMINPS       Z0, Z4, Z4
+	VANDPS.BCST  constantssign32<>+16(SB), Z2, Z2
+	VXORPS       Z2, Z4, Z4
+	VMOVUPS      Z4, (BX)
+	ADDQ         $+64, BX
+	ADDQ         $+64, SI
+	ADDQ         $-16, DX
+	CMPQ         DX, $+16
+	JGE          loop5
 
 done6:
-	CMPQ        DX, $+1
-	JL          skip7
-	LEAQ        constantssign32<>+72(SB), DI
-	MOVQ        DX, R8
-	SHLQ        $0x02, R8
-	SUBQ        R8, DI
-	VMOVUPS     (DI), Z2
-	VPMOVD2M    Z2, K1
-	PREFETCHT1  768(BX)
-	VMOVUPS.Z   (SI), K1, Z3
-	VXORPS      X4, X4, X4
-	VFMADD231PS Z4, Z3, Z1
-	VANDPS.BCST constantssign32<>+0(SB), Z3, Z3
-	VXORPS      Z3, Z0, Z3
-	VMOVUPS     Z3, K1, (BX)
+	CMPQ         DX, $+1
+	JL           skip7
+	LEAQ         constantssign32<>+88(SB), DI
+	MOVQ         DX, R8
+	SHLQ         $0x02, R8
+	SUBQ         R8, DI
+	VMOVUPS      (DI), Z2
+	VPMOVD2M     Z2, K1
+	PREFETCHT1   768(BX)
+	VMOVUPS.Z    (SI), K1, Z3
+	VXORPS       X4, X4, X4
+	VFMADD231PS  Z4, Z3, Z1
+	VBROADCASTSS constantssign32<>+0(SB), Z4
+	VANDPS.BCST  constantssign32<>+8(SB), Z3, Z5
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z4, Z5, Z5
+	VMINPS       Z0, Z5, Z5
+	VANDPS.BCST  constantssign32<>+16(SB), Z3, Z3
+	VXORPS       Z3, Z5, Z5
+	VMOVUPS      Z5, K1, (BX)
 
 skip7:
 	ADDQ $+1, AX
@@ -157,24 +203,26 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA constantssign64<>+0(SB)/8, $0x8000000000000000
-DATA constantssign64<>+8(SB)/8, $0xffffffffffffffff
-DATA constantssign64<>+16(SB)/8, $0xffffffffffffffff
+DATA constantssign64<>+0(SB)/8, $0x7fe0000000000000
+DATA constantssign64<>+8(SB)/8, $0x7fffffffffffffff
+DATA constantssign64<>+16(SB)/8, $0x8000000000000000
 DATA constantssign64<>+24(SB)/8, $0xffffffffffffffff
 DATA constantssign64<>+32(SB)/8, $0xffffffffffffffff
 DATA constantssign64<>+40(SB)/8, $0xffffffffffffffff
 DATA constantssign64<>+48(SB)/8, $0xffffffffffffffff
 DATA constantssign64<>+56(SB)/8, $0xffffffffffffffff
 DATA constantssign64<>+64(SB)/8, $0xffffffffffffffff
-DATA constantssign64<>+72(SB)/8, $0x0000000000000000
-DATA constantssign64<>+80(SB)/8, $0x0000000000000000
+DATA constantssign64<>+72(SB)/8, $0xffffffffffffffff
+DATA constantssign64<>+80(SB)/8, $0xffffffffffffffff
 DATA constantssign64<>+88(SB)/8, $0x0000000000000000
 DATA constantssign64<>+96(SB)/8, $0x0000000000000000
 DATA constantssign64<>+104(SB)/8, $0x0000000000000000
 DATA constantssign64<>+112(SB)/8, $0x0000000000000000
 DATA constantssign64<>+120(SB)/8, $0x0000000000000000
 DATA constantssign64<>+128(SB)/8, $0x0000000000000000
-GLOBL constantssign64<>(SB), RODATA|NOPTR, $136
+DATA constantssign64<>+136(SB)/8, $0x0000000000000000
+DATA constantssign64<>+144(SB)/8, $0x0000000000000000
+GLOBL constantssign64<>(SB), RODATA|NOPTR, $152
 
 // func sign64(dst Matrix, src Matrix, amplitude float64) (poison float64)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -226,6 +274,40 @@ loop3:
 	VXORPS       X11, X11, X11
 	VFMADD231PD  Z11, Z10, Z1
 	VBROADCASTSD constantssign64<>+0(SB), Z10
+	VBROADCASTSD constantssign64<>+8(SB), Z11
+	VANDPD       Z11, Z2, Z12
+	VANDPD       Z11, Z3, Z13
+	VANDPD       Z11, Z4, Z14
+	VANDPD       Z11, Z5, Z15
+	VANDPD       Z11, Z6, Z16
+	VANDPD       Z11, Z7, Z17
+	VANDPD       Z11, Z8, Z18
+	VANDPD       Z11, Z9, Z11
+	VMULPD       Z10, Z12, Z12
+	VMULPD       Z10, Z13, Z13
+	VMULPD       Z10, Z14, Z14
+	VMULPD       Z10, Z15, Z15
+	VMULPD       Z10, Z16, Z16
+	VMULPD       Z10, Z17, Z17
+	VMULPD       Z10, Z18, Z18
+	VMULPD       Z10, Z11, Z11
+	VMULPD       Z10, Z12, Z12
+	VMULPD       Z10, Z13, Z13
+	VMULPD       Z10, Z14, Z14
+	VMULPD       Z10, Z15, Z15
+	VMULPD       Z10, Z16, Z16
+	VMULPD       Z10, Z17, Z17
+	VMULPD       Z10, Z18, Z18
+	VMULPD       Z10, Z11, Z11
+	VMINPD       Z0, Z12, Z12
+	VMINPD       Z0, Z13, Z13
+	VMINPD       Z0, Z14, Z14
+	VMINPD       Z0, Z15, Z15
+	VMINPD       Z0, Z16, Z16
+	VMINPD       Z0, Z17, Z17
+	VMINPD       Z0, Z18, Z18
+	VMINPD       Z0, Z11, Z11
+	VBROADCASTSD constantssign64<>+16(SB), Z10
 	VANDPD       Z10, Z2, Z2
 	VANDPD       Z10, Z3, Z3
 	VANDPD       Z10, Z4, Z4
@@ -234,22 +316,22 @@ loop3:
 	VANDPD       Z10, Z7, Z7
 	VANDPD       Z10, Z8, Z8
 	VANDPD       Z10, Z9, Z9
-	VXORPD       Z2, Z0, Z2
-	VXORPD       Z3, Z0, Z3
-	VXORPD       Z4, Z0, Z4
-	VXORPD       Z5, Z0, Z5
-	VXORPD       Z6, Z0, Z6
-	VXORPD       Z7, Z0, Z7
-	VXORPD       Z8, Z0, Z8
-	VXORPD       Z9, Z0, Z9
-	VMOVUPS      Z2, (BX)
-	VMOVUPS      Z3, 64(BX)
-	VMOVUPS      Z4, 128(BX)
-	VMOVUPS      Z5, 192(BX)
-	VMOVUPS      Z6, 256(BX)
-	VMOVUPS      Z7, 320(BX)
-	VMOVUPS      Z8, 384(BX)
-	VMOVUPS      Z9, 448(BX)
+	VXORPD       Z2, Z12, Z12
+	VXORPD       Z3, Z13, Z13
+	VXORPD       Z4, Z14, Z14
+	VXORPD       Z5, Z15, Z15
+	VXORPD       Z6, Z16, Z16
+	VXORPD       Z7, Z17, Z17
+	VXORPD       Z8, Z18, Z18
+	VXORPD       Z9, Z11, Z11
+	VMOVUPS      Z12, (BX)
+	VMOVUPS      Z13, 64(BX)
+	VMOVUPS      Z14, 128(BX)
+	VMOVUPS      Z15, 192(BX)
+	VMOVUPS      Z16, 256(BX)
+	VMOVUPS      Z17, 320(BX)
+	VMOVUPS      Z18, 384(BX)
+	VMOVUPS      Z11, 448(BX)
 	ADDQ         $+512, BX
 	ADDQ         $+512, SI
 	ADDQ         $-64, DX
@@ -261,35 +343,45 @@ done4:
 	JL   done6
 
 loop5:
-	PREFETCHT1  768(BX)
-	VMOVUPS     (SI), Z2
-	VXORPS      X3, X3, X3
-	VFMADD231PD Z3, Z2, Z1
-	VANDPD.BCST constantssign64<>+0(SB), Z2, Z2
-	VXORPD      Z2, Z0, Z2
-	VMOVUPS     Z2, (BX)
-	ADDQ        $+64, BX
-	ADDQ        $+64, SI
-	ADDQ        $-8, DX
-	CMPQ        DX, $+8
-	JGE         loop5
+	PREFETCHT1   768(BX)
+	VMOVUPS      (SI), Z2
+	VXORPS       X3, X3, X3
+	VFMADD231PD  Z3, Z2, Z1
+	VBROADCASTSD constantssign64<>+0(SB), Z3
+	VANDPD.BCST  constantssign64<>+8(SB), Z2, Z4
+	VMULPD       Z3, Z4, Z4
+	VMULPD       Z3, Z4, Z4
+	VMINPD       Z0, Z4, Z4
+	VANDPD.BCST  constantssign64<>+16(SB), Z2, Z2
+	VXORPD       Z2, Z4, Z4
+	VMOVUPS      Z4, (BX)
+	ADDQ         $+64, BX
+	ADDQ         $+64, SI
+	ADDQ         $-8, DX
+	CMPQ         DX, $+8
+	JGE          loop5
 
 done6:
-	CMPQ        DX, $+1
-	JL          skip7
-	LEAQ        constantssign64<>+72(SB), DI
-	MOVQ        DX, R8
-	SHLQ        $0x03, R8
-	SUBQ        R8, DI
-	VMOVUPS     (DI), Z2
-	VPMOVQ2M    Z2, K1
-	PREFETCHT1  768(BX)
-	VMOVUPD.Z   (SI), K1, Z3
-	VXORPS      X4, X4, X4
-	VFMADD231PD Z4, Z3, Z1
-	VANDPD.BCST constantssign64<>+0(SB), Z3, Z3
-	VXORPD      Z3, Z0, Z3
-	VMOVUPD     Z3, K1, (BX)
+	CMPQ         DX, $+1
+	JL           skip7
+	LEAQ         constantssign64<>+88(SB), DI
+	MOVQ         DX, R8
+	SHLQ         $0x03, R8
+	SUBQ         R8, DI
+	VMOVUPS      (DI), Z2
+	VPMOVQ2M     Z2, K1
+	PREFETCHT1   768(BX)
+	VMOVUPD.Z    (SI), K1, Z3
+	VXORPS       X4, X4, X4
+	VFMADD231PD  Z4, Z3, Z1
+	VBROADCASTSD constantssign64<>+0(SB), Z4
+	VANDPD.BCST  constantssign64<>+8(SB), Z3, Z5
+	VMULPD       Z4, Z5, Z5
+	VMULPD       Z4, Z5, Z5
+	VMINPD       Z0, Z5, Z5
+	VANDPD.BCST  constantssign64<>+16(SB), Z3, Z3
+	VXORPD       Z3, Z5, Z5
+	VMOVUPD      Z5, K1, (BX)
 
 skip7:
 	ADDQ $+1, AX

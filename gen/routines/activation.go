@@ -1,6 +1,10 @@
 package routines
 
-import "github.com/fairkl/fairkl-go/gen/vec"
+import (
+	"math"
+
+	"github.com/fairkl/fairkl-go/gen/vec"
+)
 
 func wave(b vec.Builder) {
 	dst, src, frequencies := b.SliceParam("dst"), b.SliceParam("src"), b.SliceParam("frequencies")
@@ -22,7 +26,8 @@ func sign(b vec.Builder) {
 	result, poison := b.ScalarResult("poison"), b.Zero()
 	mapping(b, unroll(b), dst, src, func(x vec.Vec) vec.Vec {
 		taint(b, poison, x)
-		return b.FlipSign(amplitude, x)
+		huge := b.Const(math.Ldexp(1, b.Type.Bias)) // twice, it takes any magnitude but 0 above 1
+		return b.FlipSign(b.Min(b.Mul(b.Mul(b.Abs(x), huge), huge), amplitude), x)
 	})
 	b.StoreFirst(result, b.Fold(b.Add, poison))
 }

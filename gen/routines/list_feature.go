@@ -8,5 +8,6 @@ a power of two, and at least 128. Every back end gives the same bits.`},
 	{"Wave", wave, `
 Wave is Cos of src[j]·frequencies[j] + phase, for each j of dst.`},
 	{"Sign", sign, `
-Sign sets dst to ±amplitude, with the sign bits of src. It returns what Cos does.`},
+Sign sets dst to amplitude·sign(src), for an amplitude from 0 to 1 and with
+sign(0) = 0. It returns what Cos does.`},
 }

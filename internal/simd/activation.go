@@ -19,7 +19,9 @@ func sign[T dense.Float](dst, src dense.Matrix[T], amplitude T) (poison T) {
 		out := dst.Row(i)
 		for j, x := range src.Row(i) {
 			poison += x * 0
-			out[j] = T(math.Copysign(float64(amplitude), float64(x)))
+			if out[j] = x; x != 0 {
+				out[j] = T(math.Copysign(float64(amplitude), float64(x)))
+			}
 		}
 	}
 	return poison

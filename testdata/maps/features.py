@@ -16,7 +16,7 @@ def dense(f: File, x: np.ndarray) -> np.ndarray:
 
 
 def sign(f: File, x: np.ndarray) -> np.ndarray:
-    return np.where(x @ f["weights"] < 0, -1, 1) / np.sqrt(f["weights"].shape[1])
+    return np.sign(x @ f["weights"]) / np.sqrt(f["weights"].shape[1])
 
 
 def structured(f: File, x: np.ndarray) -> np.ndarray:
