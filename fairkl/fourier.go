@@ -13,7 +13,7 @@ import (
 // A seed gives the same map in every release and on every machine, and the one
 // that it gives in the Python library.
 func NewFourierMap[F Float](inputs, count int, sigma float64, seed uint32, opts ...Option) (*FeatureMap[F], error) {
-	return drawMap(inputs, count, sigma, opts, layerEntries, func(c engine.Call) (features.Map[F], error) {
+	return drawMap(inputs, count, RBF(sigma), opts, layerEntries, func(c engine.Call) (features.Map[F], error) {
 		return features.DrawFourier[F](c, inputs, count, sigma, seed)
 	})
 }
@@ -25,35 +25,31 @@ func NewFourierMap[F Float](inputs, count int, sigma float64, seed uint32, opts 
 //
 // A seed gives the same map in every release and on every machine.
 func NewStructuredMap[F Float](inputs, count int, sigma float64, seed uint32, opts ...Option) (*FeatureMap[F], error) {
-	return drawMap(inputs, count, sigma, opts, features.StructuredEntries, func(c engine.Call) (features.Map[F], error) {
+	return drawMap(inputs, count, RBF(sigma), opts, features.StructuredEntries, func(c engine.Call) (features.Map[F], error) {
 		return features.NewStructured[F](c, inputs, count, sigma, seed)
 	})
 }
 
 // NewSignMap draws a layer of D = count sign units, sign(xW)/√D, with W from
-// N(0, 1). The dot products of the features approximate the arcsine kernel
-// (2/π)·arcsin(cos θ), with an error of at most about 1/√D. The sign of 0 is 1.
+// N(0, 1). The dot products of the features approximate [Arcsine], with an error
+// near 1/√D. The sign of 0 is 0.
 //
 // W is that of [NewFourierMap] for the same seed and σ = 1.
 func NewSignMap[F Float](inputs, count int, seed uint32, opts ...Option) (*FeatureMap[F], error) {
-	m, err := drawMap(inputs, count, 1, opts, layerEntries, func(c engine.Call) (features.Map[F], error) {
+	return drawMap(inputs, count, Arcsine(), opts, layerEntries, func(c engine.Call) (features.Map[F], error) {
 		return features.DrawLayer[F](c, inputs, count, nil, 1, seed)
 	})
-	if err == nil {
-		m.kernel = Kernel{}
-	}
-	return m, err
 }
 
 // layerEntries counts the weights twice, while they are packed, and a few rows of scratch.
 func layerEntries(inputs, count int) float64 { return (2*float64(inputs) + 6) * float64(count) }
 
-// drawMap checks the arguments of a random map, and has draw make it.
-func drawMap[F Float](inputs, count int, sigma float64, opts []Option,
+// drawMap checks the arguments of a random map for k, and has draw make it.
+func drawMap[F Float](inputs, count int, k Kernel, opts []Option,
 	entries func(inputs, count int) float64, draw func(engine.Call) (features.Map[F], error),
 ) (_ *FeatureMap[F], err error) {
 	c, err := begin[F](opts, nil,
-		positive("the number of inputs", float64(inputs)), positive("the number of features", float64(count)), positive("sigma", sigma))
+		positive("the number of inputs", float64(inputs)), positive("the number of features", float64(count)), k.check())
 	if err != nil {
 		return nil, err
 	}
@@ -63,12 +59,12 @@ func drawMap[F Float](inputs, count int, sigma float64, opts []Option,
 	}
 	drawn, err := draw(c.engine)
 	if err == engine.ErrNotFinite {
-		err = fail(ErrOverflow, "sigma is %v, so small that the weights are beyond the range of %T", sigma, F(0))
+		err = fail(ErrOverflow, "sigma is %v, so small that the weights are beyond the range of %T", k.spec.Sigma, F(0))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &FeatureMap[F]{drawn, RBF(sigma)}, nil
+	return &FeatureMap[F]{drawn, k}, nil
 }
 
 // FourierMapFrom returns the map √(2/D)·cos(xw + b), with copies of the d × D

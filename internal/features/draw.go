@@ -76,6 +76,9 @@ func drawLengths[T dense.Float](c engine.Call, lengths []T, n int, scale float64
 // DrawRows returns count of the numbers below rows, in order. Every such set is
 // equally likely (Floyd's algorithm).
 func DrawRows(rows, count int, seed uint32) []int {
+	if count == rows {
+		return firstRows(rows)
+	}
 	random, chosen := rand.NewPCG(uint64(seed), rowDraw), make(map[int]bool, count)
 	for last := rows - count; last < rows; last++ {
 		pick, _ := bits.Mul64(random.Uint64(), uint64(last+1))
@@ -85,6 +88,14 @@ func DrawRows(rows, count int, seed uint32) []int {
 		chosen[int(pick)] = true
 	}
 	return slices.Sorted(maps.Keys(chosen))
+}
+
+func firstRows(count int) []int {
+	rows := make([]int, count)
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
 }
 
 // draw has shape turn the fractions of one draw into dst, a run at a time.

@@ -2,7 +2,6 @@ package features
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,25 +19,38 @@ type Mean struct {
 }
 
 // MeanOf returns the mean of the features of x, which exist only a band at a time.
-func MeanOf[T dense.Float](c engine.Call, m Map[T], x dense.Matrix[T]) (total Mean, err error) {
+func MeanOf[T dense.Float](c engine.Call, m Map[T], x dense.Matrix[T]) (Mean, error) {
 	const bandEntries = 1 << 18
-	inputs, count := m.Dims()
-	height := min(engine.Pieces(bandEntries, count), 2*engine.Unit)
-	band := func(task int) dense.Matrix[T] { return x.View(task*height, 0, min(height, x.Rows-task*height), inputs) }
-	work := engine.Work{Tasks: engine.Pieces(x.Rows, height), Cycles: 4 * float64(x.Rows) * float64(count)}
-	err = engine.Reduce(c, work, count+1, engine.Funcs{
-		Func: func(t engine.Task) {
-			rows := band(t.Index)
-			z := engine.TakeMatrix[T](t.Arena, rows.Rows, count)
-			if m.Transform(engine.Within(t), z, rows) != nil {
-				t.Sums[count] = math.NaN()
-				return
-			}
-			summarize(t.Arena, t.Sums[:count], t.Sums[count:], z)
-		},
-		Then: func(t engine.Task) { total.absorb(Mean{band(t.Index).Rows, t.Sums[:count], t.Sums[count]}) },
-	})
-	return total, cmp.Or(err, engine.Finite(total.scatter))
+	_, count := m.Dims()
+	job := &meanJob[T]{m: m, x: x, count: count, height: min(engine.Pieces(bandEntries, count), tileHeight)}
+	work := engine.Work{Tasks: engine.Pieces(x.Rows, job.height), Cycles: 4 * float64(x.Rows) * float64(count)}
+	err := reduceOrFail(c, work, count+1, job)
+	return job.total, cmp.Or(err, engine.Finite(job.total.scatter))
+}
+
+// meanJob's tasks each leave the mean of a band, and then its scatter.
+type meanJob[T dense.Float] struct {
+	m             Map[T]
+	x             dense.Matrix[T]
+	count, height int
+	total         Mean
+}
+
+func (job *meanJob[T]) band(t engine.Task) dense.Matrix[T] {
+	top := t.Index * job.height
+	return job.x.View(top, 0, min(job.height, job.x.Rows-top), job.x.Cols)
+}
+
+func (job *meanJob[T]) try(t engine.Task) error {
+	rows := job.band(t)
+	z := engine.TakeMatrix[T](t.Arena, rows.Rows, job.count)
+	err := job.m.Transform(engine.Within(t), z, rows)
+	summarize(t.Arena, t.Sums[:job.count], t.Sums[job.count:], z)
+	return err
+}
+
+func (job *meanJob[T]) Merge(t engine.Task) {
+	job.total.absorb(Mean{job.band(t).Rows, t.Sums[:job.count], t.Sums[job.count]})
 }
 
 // summarize adds the mean of z to mean and its scatter to scatter[0]. It overwrites z.

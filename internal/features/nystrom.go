@@ -54,7 +54,7 @@ const mostSingleRoundings = 24
 // roundingsPerEntry estimates the error of a kernel value, in epsilons of its scale.
 func roundingsPerEntry(a *engine.Arena, spec kernel.Spec, z dense.Matrix[float64]) float64 {
 	if spec.Kind != kernel.Gaussian {
-		return float64(max(spec.Degree, 1))
+		return spec.Gain()
 	}
 	// A Gaussian that expands the square has the norms that cancel as its biases.
 	defer a.Rewind(a.Mark())

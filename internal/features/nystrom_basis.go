@@ -38,11 +38,7 @@ func triangularBasis(c engine.Call, gram dense.Matrix[float64], rounding float64
 	mark, cutoff := c.Arena.Mark(), noisePivot*rounding
 	u, err := solve.Cholesky(c.Part(0, 0.1), gram)
 	if err == nil {
-		order := make([]int, gram.Rows)
-		for i := range order {
-			order[i] = i
-		}
-		b, err := invert(c.Part(0.1, 0.4), u, gram, order)
+		b, err := invert(c.Part(0.1, 0.4), u, gram, firstRows(gram.Rows))
 		if err != nil || float64(gram.Rows)*b.amplification*b.amplification*cutoff < 1 {
 			return b, err
 		}

@@ -81,39 +81,33 @@ func as[W, T dense.Float](a *engine.Arena, m dense.Matrix[T]) dense.Matrix[W] {
 func project[D, T, W dense.Float](c engine.Call, p *projection[W], dst dense.Matrix[D], x dense.Matrix[T]) error {
 	// Every band reads all landmarks and weights, so bands are tall if that leaves a few to share.
 	const fewBands, leastHeight = 4, 8
-	job := projectionJob[D, T, W]{p: *p, dst: dst, x: x, failed: engine.Zeros[float64](c.Arena, 1)}
+	job := projectionJob[D, T, W]{p: p, dst: dst, x: x}
 	job.height = min(engine.RoundUp((x.Rows+fewBands-1)/fewBands, leastHeight), tileHeight)
 	if x.Cols > engine.Chunk/2 && x.Rows > 4*fewBands*tileHeight {
 		job.height *= 2
 	}
 	entryCycles := float64(x.Cols+p.values/2+20) / 2 / float64(simd.For[W]().Lanes)
 	work := engine.Work{Tasks: (x.Rows + job.height - 1) / job.height, Cycles: float64(x.Rows) * float64(p.rank) * entryCycles}
-	if err := engine.Reduce(c, work, 1, job); err != nil || job.failed[0] == 0 {
-		return err
-	}
-	return engine.ErrNotFinite
+	return reduceOrFail(c, work, 0, job)
 }
 
 type projectionJob[D, T, W dense.Float] struct {
-	p      projection[W]
+	p      *projection[W]
 	dst    dense.Matrix[D]
 	x      dense.Matrix[T]
 	height int
-	failed []float64 // counts the bands that are not finite
 }
 
-func (job projectionJob[D, T, W]) Do(t engine.Task) {
+func (job projectionJob[D, T, W]) try(t engine.Task) error {
 	top := t.Index * job.height
 	height := min(job.height, job.x.Rows-top)
-	if job.band(t, job.dst.View(top, 0, height, job.dst.Cols), job.x.View(top, 0, height, job.x.Cols)) != nil {
-		t.Sums[0] = 1
-	}
+	return job.band(t, job.dst.View(top, 0, height, job.dst.Cols), job.x.View(top, 0, height, job.x.Cols))
 }
 
-func (job projectionJob[D, T, W]) Merge(t engine.Task) { job.failed[0] += t.Sums[0] }
+func (projectionJob[D, T, W]) Merge(engine.Task) {}
 
 func (job projectionJob[D, T, W]) band(t engine.Task, dst dense.Matrix[D], x dense.Matrix[T]) error {
-	p := &job.p
+	p := job.p
 	for i := range dst.Rows {
 		clear(dst.Row(i)[p.rank:])
 	}

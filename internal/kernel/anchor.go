@@ -8,9 +8,9 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
-// Anchored is a kernel between fixed rows and any that come later. How it
-// computes a Gaussian is settled by the fixed rows alone, so they are packed only
-// once, and a later row has the same values, bit for bit, in any batch.
+// Anchored is a kernel between fixed rows and any that come later. How it computes
+// is settled by the fixed rows alone, so a later row has the same values in any
+// batch. For a Gaussian, the fixed rows are packed only once.
 type Anchored[T dense.Float] struct {
 	spec   Spec
 	rows   dense.Matrix[T] // for any other kernel
@@ -28,6 +28,9 @@ func Anchor[T dense.Float](c engine.Call, a *engine.Arena, spec Spec, y dense.Ma
 	k := Anchored[T]{spec: spec}
 	if spec.Kind != Gaussian {
 		k.rows = y
+		if spec.Kind == General {
+			k.spec.outerGain = math.Inf(1) // a Gaussian in it then never shifts the rows to their middle
+		}
 		return k, nil
 	}
 	c.Arena = a
