@@ -2,8 +2,12 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -12,81 +16,117 @@ import (
 
 type embedJob struct {
 	job
+	mapFiles
+	method   string
 	features int
 	seed     uint32
 }
 
 func embedCommand() *cobra.Command {
 	j := new(embedJob)
-	j.kernel.name, j.report.Seed = "rbf", &j.seed
 	cmd := &cobra.Command{
 		Use:   "embed X --features D -o Z.npy",
-		Short: "Write random Fourier features of each row",
-		Long: `Write D random Fourier features for each row of X. Their dot products approximate
-the rbf kernel, with an error near 1/√D. An array is streamed, so it may be
-larger than memory.
+		Short: "Write features of each row, whose dot products approximate a kernel",
+		Long: `Write D features for each row of X, whose dot products approximate a kernel. An
+array is streamed, so it may be larger than memory. The methods are:
 
-The median bandwidth and --standardize depend on the file. To put several files
-in one space, give each the same --features, --sigma and --seed.`,
+  dense       random Fourier features of the rbf kernel, with an error near 1/√D
+  structured  the same kernel, faster on wide rows and no less accurate
+  nystrom     any --kernel, through D rows of X; best where X is low-dimensional
+  sign        signs of random projections, for the arcsine kernel
+
+A map depends on its file, through the median bandwidth, --standardize, text
+columns and landmarks. To put later files in the same space, give the first
+--save-map and the others --map.`,
 		Example: `  fairkl embed testdata/digits.csv --x 1-64 --features 512 -o Z.npy
-  fairkl embed vectors.npy --features 2048 --sigma 12.5 --seed 7 -o Z.npy`,
+  fairkl embed vectors.npy --method structured --features 2048 --save-map map.npz -o Z.npy
+  fairkl embed later.npy --map map.npz -o later-Z.npy`,
 		Args: files(1),
-		PreRunE: func(cmd *cobra.Command, _ []string) error {
-			if j.features < 1 {
-				return misuse(cmd, errors.New("embed needs --features, a positive number"))
-			}
-			return nil
-		},
 	}
-	j.output.addFlags(cmd, "set of weights")
+	cmd.PreRunE = func(cmd *cobra.Command, paths []string) error {
+		if err := j.checkFlags(cmd.Flags()); err != nil {
+			return misuse(cmd, err)
+		}
+		return j.mapFiles.check(cmd, paths, j.output)
+	}
+	j.output.addFlags(cmd, "map")
 	flags := cmd.Flags()
-	flags.IntVar(&j.features, "features", 0, "the number `D` of features (required)")
+	flags.IntVar(&j.features, "features", 0, "the number `D` of features (required without --map)")
+	flags.StringVar(&j.method, "method", "dense", "the kind of map: `dense|structured|nystrom|sign`")
 	j.addColumnsFlag(flags, "to use")
-	j.kernel.addSigmaFlag(flags)
-	flags.Uint32Var(&j.seed, "seed", 0, "draw the weights from the seed `N` (default 0)")
-	return j.define(cmd, func() error { return writeFeatures[float32](j) }, func() error { return writeFeatures[float64](j) })
+	j.kernel.addFlags(flags)
+	flags.Uint32Var(&j.seed, "seed", 0, "draw the weights or landmarks from the seed `N` (default 0)")
+	j.mapFiles.addFlags(flags)
+	return j.awaitSaving(j.define(cmd, func() error { return embed[float32](j) }, func() error { return embed[float64](j) }))
 }
 
-func writeFeatures[F fairkl.Float](j *embedJob) error {
-	file, _ := j.sides()
-	needsSurvey := j.kernel.sigma == median || j.standardize
-	stream, err := table.NewStream[F](file, j.xColumns, needsSurvey)
-	if err != nil {
-		return err
-	}
-	j.report.X = &source{array: array{file.Name, stream.Rows, stream.Cols}, Chosen: j.xColumns}
-	j.report.noteReading(stream.Report)
-
-	var known survey[F]
-	if needsSurvey {
-		sampleRows := 0
-		if j.kernel.sigma == median {
-			sampleRows = rowsForMedian(stream)
+func (j *embedJob) checkFlags(flags *pflag.FlagSet) (err error) {
+	var ofKernel pflag.FlagSet
+	new(kernelFlags).addFlags(&ofKernel)
+	flags.Visit(func(f *pflag.Flag) {
+		switch forKernel := ofKernel.Lookup(f.Name) != nil; {
+		case j.loadPath != "" && (forKernel || slices.Contains([]string{"features", "method", "seed", "standardize", "save-map"}, f.Name)):
+			err = fmt.Errorf("--%s is for making a map, but --map gives one", f.Name)
+		case j.method == "sign" && forKernel:
+			err = fmt.Errorf("--method sign has its own kernel, and takes no --%s", f.Name)
 		}
-		if known, err = takeSurvey(&j.job, stream, sampleRows); err != nil {
+	})
+	switch {
+	case err != nil || j.loadPath != "":
+		return err
+	case j.features < 1:
+		return errors.New("embed needs --features, a positive number, or --map")
+	case !slices.Contains([]string{"dense", "structured", "nystrom", "sign"}, j.method):
+		return fmt.Errorf("--method is dense, structured, nystrom or sign, not %q", j.method)
+	case j.method != "nystrom" && j.kernel.name != "rbf":
+		return fmt.Errorf("--kernel %s needs --method nystrom", j.kernel.name)
+	}
+	return nil
+}
+
+// An embedding is a map, with all that is done to a file's rows before it.
+type embedding[F fairkl.Float] struct {
+	layout   table.Layout
+	scaler   *scaler[F] // nil without --standardize
+	features *fairkl.FeatureMap[F]
+}
+
+func embed[F fairkl.Float](j *embedJob) error {
+	prepare := fitEmbedding[F]
+	if j.loadPath != "" {
+		prepare = loadEmbedding[F]
+	}
+	return j.saving(j.ctx, func(mapFile io.Writer) error {
+		e, stream, err := prepare(j)
+		if err == nil && mapFile != nil {
+			err = e.save(j, mapFile)
+		}
+		if err != nil {
 			return err
 		}
-	}
-	if _, err := chooseKernel(&j.job, known.sample); err != nil {
-		return err
-	}
-	features, err := fairkl.NewFourierMap[F](stream.Cols, j.features, j.report.Sigma, j.seed, j.options("weights")...)
-	if err != nil {
-		return err
-	}
+		return e.write(j, stream)
+	})
+}
 
-	height := min(stream.Rows, batchRows[F](max(stream.Width, j.features)))
-	buffer := dense.New[F](height, j.features)
-	return writeRows(&j.job, "embed", stream.Rows, j.features, height, func(_, count int) (dense.Matrix[F], error) {
+func (j *embedJob) describeX(rows, cols int, read table.Report) {
+	j.report.X = &source{array: array{j.tables[0].Name, rows, cols}, Chosen: j.xColumns}
+	j.report.noteReading(read)
+}
+
+func (e embedding[F]) write(j *embedJob, stream *table.Stream[F]) error {
+	_, features := e.features.Dims()
+	height := min(stream.Rows, batchRows[F](max(stream.Width, features)))
+	buffer := dense.New[F](height, features)
+	return writeRows(&j.job, "embed", stream.Rows, features, height, func(_, count int) (dense.Matrix[F], error) {
 		rows, err := stream.Next(count)
 		if err != nil {
 			return rows, err
 		}
-		x, z := fairkl.Matrix[F](rows), buffer.View(0, 0, count, j.features)
-		if j.standardize {
-			known.scaler.apply(x)
+		x, z := fairkl.Matrix[F](rows), buffer.View(0, 0, count, features)
+		if e.scaler != nil {
+			e.scaler.apply(x)
 		}
-		_, err = features.Transform(x, append(j.limits(), fairkl.Into(fairkl.Matrix[F](z)))...)
+		_, err = e.features.Transform(x, append(j.limits(), fairkl.Into(fairkl.Matrix[F](z)))...)
 		return z, err
 	})
 }
