@@ -21,6 +21,7 @@ func hsicCommand() *cobra.Command {
 		Short: "Measure how much x and y depend on each other",
 		Long:  "Print the Hilbert-Schmidt independence criterion of x and y, which tends to 0 if\nthey are independent." + pairingHelp,
 		Example: `  fairkl hsic testdata/diabetes.csv --x progression --y age,sex --standardize
+  fairkl hsic testdata/diabetes.csv --x progression --y sex --permutations 999 --plot null.png
   fairkl hsic scores.npy groups.npy --sigma 0.5 --sigma-y median --debiased`,
 	}, fairkl.HSIC[float32], fairkl.HSIC[float64])
 }
@@ -52,6 +53,7 @@ func dependenceCommand(cmd *cobra.Command, single dependence[float32], double de
 	flags.Var(&j.sigmaY, "sigma-y", "the `S` for y: a number, or median (default: as --sigma)")
 	flags.Lookup("sigma-y").DefValue = ""
 	j.asStatistic(cmd)
+	flags.BoolVar(&j.test.gamma, "gamma-test", false, "add an approximate p-value, without permutations")
 	cmd.PreRun = func(*cobra.Command, []string) {
 		if !flags.Changed("sigma-y") {
 			j.sigmaY = j.kernel.sigma
@@ -88,6 +90,32 @@ func measureDependence[F fairkl.Float](j *dependenceJob, statistic dependence[F]
 		}
 		ky = fairkl.RBF(r.SigmaY)
 	}
-	r.Value, err = statistic(kx, ky, x, y, j.options(r.Statistic)...)
+	tested := j.test.permutations > 0 || j.test.gamma
+	if !tested || r.Statistic == "cka" {
+		if r.Value, err = statistic(kx, ky, x, y, j.options(r.Statistic)...); err != nil || !tested {
+			return err
+		}
+	}
+	return testDependence(&j.job, kx, ky, x, y)
+}
+
+// testDependence tests by HSIC. Permuting leaves the divisor of CKA as it is, so that has the same p-value.
+func testDependence[F fairkl.Float](j *job, kx, ky fairkl.Kernel, x, y fairkl.Matrix[F]) (err error) {
+	var result fairkl.TestResult
+	if j.test.gamma {
+		result, err = fairkl.HSICGammaTest(kx, ky, x, y, j.options("test")...)
+	} else {
+		result, err = fairkl.HSICTest(kx, ky, x, y, j.test.permutations, j.test.seed, j.options("permutations")...)
+	}
+	r, drawn := &j.report, "hsic"
+	if r.Statistic == "hsic" {
+		r.Value = result.Statistic
+	} else if result.Statistic != 0 {
+		for i, hsic := range result.Null {
+			result.Null[i] = hsic / result.Statistic * r.Value
+		}
+		result.Statistic, drawn = r.Value, "cka"
+	}
+	j.noteTest(drawn, result)
 	return err
 }

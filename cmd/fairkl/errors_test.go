@@ -37,7 +37,7 @@ func TestErrorsNameTheCauseAndChangeNothing(t *testing.T) {
 		"cka x.npy x.npy --kernel poly --sigma-y 1":  "--sigma-y is for --kernel rbf",
 		"cka x.npy x.npy --kernel poly --degree -1":  "degree is -1",
 		"hsic x.npy x.npy --y 1 --debiased":          "needs at least 4 (x is x.npy; y is x.npy [1])",
-		"gram x.npy":                                 `"output" not set`,
+		"gram x.npy":                                 "gram needs -o",
 		"gram x.npy x.npy --center -o k.npy":         "--center is for the Gram matrix of one file",
 		"gram x.npy --kernel linear -o k.npy":        "beyond the range of float32; scale the input down (x is x.npy)",
 		"gram diabetes.csv --memory-limit 1MB -o n":  "see --memory-limit",
@@ -50,6 +50,18 @@ func TestErrorsNameTheCauseAndChangeNothing(t *testing.T) {
 		"embed x.npy -o k.npy":                       "embed needs --features",
 		"embed x.npy --features 1 --seed -1 -o n":    `"--seed"`,
 		"embed - --features 1 --sigma 1e30 -o k.npy": "standard input",
+
+		"hsic x.npy x.npy --seed 1":                     "--seed is for --permutations",
+		"mmd x.npy x.npy --permutations 0":              "--permutations is 0",
+		"mmd x.npy x.npy --permutations 99999999":       "must be from 1 to 10000000",
+		"mmd x.npy x.npy --plot p.png":                  "add --permutations",
+		"cka x.npy x.npy --gamma-test --permutations 9": "choose one",
+		"cka x.npy x.npy --gamma-test --debiased":       "is for the biased estimator",
+		"gram x.npy --plot k.jpg":                       "ends in .png or .svg",
+		"gram x.npy --plot k.png -o ./k.png":            "both name k.png",
+		"gram absent.csv --plot nowhere/k.png":          "write nowhere/k.png",
+		"gram x.npy --kernel linear --plot k.svg":       "beyond the range",
+		"compare x.npy":                                 "x.npy: not a .npz file",
 
 		"embed x.npy --features 999 --memory-limit 1kB -o k.npy": "see --memory-limit",
 	} {

@@ -21,20 +21,28 @@ type inputs struct {
 }
 
 func (in *inputs) addFlags(flags *pflag.FlagSet) {
-	flags.BoolVar(&in.standardize, "standardize", false, "scale each column to mean 0 and variance 1 first")
+	in.addStandardizeFlag(flags)
 	flags.BoolVar(&in.format.DropMissing, "drop-missing", false, "drop rows that have an empty or NA cell")
 	flags.StringVar(&in.format.Header, "header", "", "whether text starts with column names: `yes|no` (default: tell from the file)")
 	flags.StringVar(&in.format.Decimal, "decimal", "", "the decimal mark of text: `point|comma` (default: tell from the file)")
+}
+
+func (in *inputs) addStandardizeFlag(flags *pflag.FlagSet) {
+	flags.BoolVar(&in.standardize, "standardize", false, "scale each column to mean 0 and variance 1 first")
 }
 
 func (in *inputs) addColumnsFlag(flags *pflag.FlagSet, which string) {
 	flags.StringVar(&in.xColumns, "x", "", "the `COLS` "+which+", by name, number or range: age,4,s1-s6")
 }
 
-func (in *inputs) open(paths []string, stdin io.Reader) error {
+func oneStandardInput(paths []string) error {
 	if len(paths) == 2 && table.File(paths[0]) == "-" && table.File(paths[1]) == "-" {
 		return errors.New("only one of X and Y can be standard input")
 	}
+	return nil
+}
+
+func (in *inputs) open(paths []string, stdin io.Reader) error {
 	for _, path := range paths {
 		t, err := table.Open(path, stdin, in.format)
 		if err != nil {

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/interrupt"
@@ -17,7 +19,9 @@ import (
 type job struct {
 	inputs
 	kernel  kernelFlags
+	test    testFlags
 	output  output
+	plot    plotFile
 	threads int
 
 	ctx      context.Context
@@ -28,9 +32,14 @@ type job struct {
 // define gives cmd the flags that every job has, and has it run whichever
 // instance of its work suits the files' precision.
 func (j *job) define(cmd *cobra.Command, single, double func() error) *cobra.Command {
+	j.inputs.addFlags(cmd.Flags())
+	return j.defineWork(cmd, &j.report, func(paths []string) error { return j.compute(paths, cmd.InOrStdin(), single, double) })
+}
+
+// defineWork has cmd check its flags, do the work on its files, and show the outcome.
+func (j *job) defineWork(cmd *cobra.Command, outcome interface{ fields() []field }, work func(paths []string) error) *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	j.inputs.addFlags(flags)
 	flags.IntVar(&j.threads, "threads", 0, "use at most `N` threads (default: all)")
 	asJSON := addJSONFlag(flags)
 
@@ -38,13 +47,13 @@ func (j *job) define(cmd *cobra.Command, single, double func() error) *cobra.Com
 		if j.threads < 0 {
 			return fmt.Errorf("--threads is %d, but may not be negative", j.threads)
 		}
-		if err := j.kernel.check(flags); err != nil {
+		if err := cmp.Or(j.kernel.check(flags), j.test.check(flags), oneStandardInput(paths)); err != nil {
 			return err
 		}
-		if err := j.perform(cmd, paths, single, double); err != nil {
+		if err := j.perform(cmd, paths, func() error { return work(paths) }); err != nil {
 			return err
 		}
-		return show(cmd.OutOrStdout(), &j.report, *asJSON)
+		return show(cmd.OutOrStdout(), outcome, *asJSON)
 	}
 	return cmd
 }
@@ -53,21 +62,33 @@ func (j *job) define(cmd *cobra.Command, single, double func() error) *cobra.Com
 func (j *job) asStatistic(cmd *cobra.Command) {
 	cmd.Args = files(2)
 	j.report.estimate = &estimate{Statistic: cmd.Name()}
-	cmd.Flags().BoolVar(&j.report.Debiased, "debiased", false, "use the unbiased estimator, which may be negative")
+	addDebiasedFlag(cmd.Flags(), &j.report.Debiased)
+	j.addTestFlags(cmd)
 }
 
-func (j *job) perform(cmd *cobra.Command, paths []string, single, double func() error) error {
+func addDebiasedFlag(flags *pflag.FlagSet, debiased *bool) {
+	flags.BoolVar(debiased, "debiased", false, "use the unbiased estimator, which may be negative")
+}
+
+func (j *job) perform(cmd *cobra.Command, paths []string, work func() error) (err error) {
 	if _, err := fairkl.Backend(); err != nil {
+		return err
+	}
+	if err := j.plot.check(cmd, paths, j.output.path); err != nil {
 		return err
 	}
 	j.ctx, j.progress = cmd.Context(), newProgress(cmd.ErrOrStderr())
 	defer j.progress.close()
 
-	work := func() error { return j.compute(paths, cmd.InOrStdin(), single, double) }
-	if j.output.path == "" {
-		return interrupt.Wait(j.ctx, work)
+	if j.report.Plot = j.plot.path; j.output.path == "" {
+		err = interrupt.Wait(j.ctx, work)
+	} else {
+		err = j.output.fill(cmd, paths, work)
 	}
-	return j.output.fill(cmd, paths, work)
+	if err != nil {
+		return err
+	}
+	return j.plot.write(cmd)
 }
 
 func (j *job) compute(paths []string, stdin io.Reader, single, double func() error) error {
@@ -100,7 +121,7 @@ func (j *job) limits() []fairkl.Option {
 // explain ties an error of the library to what was on the command line.
 func (j *job) explain(err error) error {
 	switch {
-	case errors.Is(err, fairkl.ErrTooLarge):
+	case errors.Is(err, fairkl.ErrTooLarge) && j.report.estimate == nil:
 		return fmt.Errorf("%w; see --memory-limit", err)
 	case errors.Is(err, fairkl.ErrTooFewRows), errors.Is(err, fairkl.ErrOverflow), errors.Is(err, fairkl.ErrNotFinite):
 		return fmt.Errorf("%w (%s)", err, j.report.legend())

@@ -65,7 +65,7 @@ func rootCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	root.SetFlagErrorFunc(misuse)
-	root.AddCommand(hsicCommand(), ckaCommand(), mmdCommand(), gramCommand(), embedCommand(), infoCommand())
+	root.AddCommand(hsicCommand(), ckaCommand(), mmdCommand(), compareCommand(), gramCommand(), embedCommand(), infoCommand())
 	root.InitDefaultHelpCmd()
 	for _, cmd := range root.Commands() {
 		refuseLostValues(cmd.Flags())

@@ -25,7 +25,7 @@ if they come from one distribution.
 The samples are the files X and Y, or the rows of X split by --by. They are
 pooled for the median bandwidth and for --standardize.`,
 		Example: `  fairkl mmd testdata/diabetes.csv --by sex --x bmi,bp,s1-s6 --standardize
-  fairkl mmd before.npy after.npy --debiased --json`,
+  fairkl mmd before.npy after.npy --debiased --permutations 999 --json`,
 		PreRunE: func(cmd *cobra.Command, paths []string) error {
 			switch {
 			case len(paths) == 1 && j.by == "":
@@ -61,6 +61,12 @@ func measureDiscrepancy[F fairkl.Float](j *mmdJob) (err error) {
 	if err != nil {
 		return err
 	}
-	r.Value, err = fairkl.MMD(k, samples[0], samples[1], j.options(r.Statistic)...)
+	if j.test.permutations == 0 {
+		r.Value, err = fairkl.MMD(k, samples[0], samples[1], j.options(r.Statistic)...)
+		return err
+	}
+	result, err := fairkl.MMDTest(k, samples[0], samples[1], j.test.permutations, j.test.seed, j.options("permutations")...)
+	r.Value = result.Statistic
+	j.noteTest(r.Statistic, result)
 	return err
 }

@@ -29,10 +29,13 @@ type output struct {
 	file io.Writer // open during fill
 }
 
-// addFlags takes the name of the largest thing that cmd holds in memory.
+// addFlags takes the name of the largest thing that cmd holds in memory. The file
+// is required, unless cmd can draw a picture instead.
 func (o *output) addFlags(cmd *cobra.Command, largest string) {
-	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write the .npy `FILE` (required)")
-	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write the .npy `FILE`")
+	if cmd.Flags().Lookup("plot") == nil {
+		cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	}
 	cmd.Flags().Var(&o.memoryLimit, "memory-limit", "refuse a "+largest+" above `SIZE`, such as 8GB (default: 3/4 of memory)")
 }
 

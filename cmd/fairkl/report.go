@@ -10,7 +10,9 @@ import (
 // A report is the outcome of a job, and what is needed to repeat it.
 type report struct {
 	*estimate
+	*significance
 	Output *array  `json:"output,omitempty"`
+	Plot   string  `json:"plot,omitempty"`
 	X      *source `json:"x"`
 	Y      *source `json:"y,omitempty"`
 	kernelUsed
@@ -80,8 +82,14 @@ func (r *report) fields() (fields []field) {
 	if r.estimate != nil {
 		digits := map[string]int{"float32": 7, "float64": 12}[r.Dtype] // a little beyond the promised accuracy
 		add(r.Statistic, "%.*g%s", digits, r.Value, remark(r.Statistic == "mmd", "squared")+remark(r.Debiased, "debiased"))
-	} else {
+	} else if r.Output != nil {
 		add("wrote", "%s: %d × %d %s%s", r.Output.File, r.Output.Rows, r.Output.Columns, r.Dtype, remark(r.Centered, "centered"))
+	}
+	if r.significance != nil {
+		add("p-value", "%s", r.significance)
+	}
+	if r.Plot != "" {
+		add("drew", "%s", r.Plot)
 	}
 	for i, s := range []*source{r.X, r.Y} {
 		if s != nil {
@@ -126,7 +134,9 @@ func (s *source) origin() string {
 // String gives bandwidths in full, so that they can be passed back.
 func (k kernelUsed) String() string {
 	parts := []string{k.Kernel}
-	if k.SigmaFrom != "" {
+	if k.SigmaFrom != "" && k.Sigma == 0 {
+		parts = append(parts, "sigma of each layer ("+k.SigmaFrom+")")
+	} else if k.SigmaFrom != "" {
 		parts = append(parts, fmt.Sprintf("sigma %v (%s)", k.Sigma, k.SigmaFrom))
 	}
 	if k.SigmaYFrom != "" {

@@ -160,7 +160,9 @@ func TestPaths(t *testing.T) {
 	must(0, os.WriteFile("net.NPZ", archive.Bytes(), 0o666))
 	must(0, os.WriteFile("x.dat", []byte(array[float32](1, 4)), 0o666))
 
-	expect(t, fmt.Sprint(must(ArrayNames("net.NPZ"))), "[conv:0 fc]")
+	all := must(OpenArchive("net.NPZ", nil))
+	defer all.Close()
+	expect(t, fmt.Sprint(all.Names), "[conv:0 fc]")
 	for path, want := range map[string]string{
 		"x.dat":          "true [[4]]",
 		"net.NPZ:conv:0": "true [[1 2]]",

@@ -70,20 +70,8 @@ func File(path string) string {
 	return file
 }
 
-// ArrayNames lists the arrays of a .npz file in the order saved.
-func ArrayNames(path string) ([]string, error) {
-	t := &Table{Name: path}
-	src, err := t.source(path, os.Stdin)
-	if err != nil {
-		return nil, err
-	}
-	defer t.Close()
-	archive, err := openArchive(src)
-	if err != nil {
-		return nil, t.blame(err)
-	}
-	return archive.Names, nil
-}
+// Rows returns the number of rows of an array.
+func (t *Table) Rows() int { return t.array.Rows }
 
 // Float32 reports whether t holds float16 or float32, and so is best read as
 // float32. Everything else is best read as float64.
