@@ -156,7 +156,8 @@ func combinationOf(single combiner[float32], double combiner[float64], parts ...
 	const passCost = 12
 	f := form{positive: true, parts: parts, single: single.build, double: double.build}
 	for _, part := range parts {
-		f.positive, f.cost = f.positive && part.IsPositive(), f.cost+part.Depth(passCost)
+		f.positive = f.positive && part.IsPositive()
+		f.pairings, f.cost = f.pairings+part.Depth(1)-part.Depth(0), f.cost+part.Depth(0)+passCost
 	}
 	return f
 }

@@ -62,7 +62,7 @@ type angleMap[T dense.Float] func(dst, near, far dense.Matrix[T], shift T, a *en
 // row is at right angles to all.
 func angularForm(gain float64, cost int, bound float64, of func(angle float64) float64, single angleMap[float32], double angleMap[float64]) Spec {
 	return form{
-		positive: true, gain: gain, bound: bound, cost: cost,
+		positive: true, gain: gain, bound: bound, pairings: 1, cost: cost,
 		between: func(x, y []float64) value {
 			u, v := directions.of(x), directions.of(y)
 			near, far := floats.Distance(u, v, 2), floats.Norm(floats.AddTo(v, v, u), 2)

@@ -30,7 +30,7 @@ func Features(count int, write func(dst, x []float64) error) Spec {
 func (f PairFunc) form(decays bool, entry func(float64) value, settle func(*Survey)) Spec {
 	const callCost = 1000
 	return form{
-		gain: 1, bound: math.Inf(1), cost: callCost,
+		gain: 1, bound: math.Inf(1), pairings: 16, cost: callCost,
 		between: func(x, y []float64) value {
 			result, _ := f(x, y) // the tiles meet the same error
 			return entry(result)
@@ -93,7 +93,7 @@ func (k *called[T]) within() (tiles[T], tiles[T]) {
 	return &xx, &yy
 }
 
-// fault is the first error of a caller's function, which is not called again after it.
+// fault is the first error in a matrix. A caller's function is not called again after it.
 type fault struct{ atomic.Pointer[error] }
 
 func (f *fault) note(err error) {

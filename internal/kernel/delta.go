@@ -16,7 +16,7 @@ func Delta() Spec {
 		return value{1, -1}
 	}
 	f := radialForm(between, delta[float32], delta[float64])
-	f.cost = 0
+	f.pairings, f.cost = 0, 2
 	return f.spec()
 }
 

@@ -56,7 +56,7 @@ func normalize(dst, x []float64) float64 {
 // kernel returns the dot product of the features, whose size is at most bound.
 func (phi featureMap) kernel(bound float64) Spec {
 	return form{
-		positive: true, gain: 1, bound: bound, cost: phi.count,
+		positive: true, gain: 1, bound: bound, pairings: phi.width(1) - phi.count, cost: phi.count,
 		between: func(x, y []float64) value { return value{0, floats.Dot(phi.of(x), phi.of(y))} },
 		settle:  func(s *Survey, _ []float64) { s.Baseline, s.product = math.Abs(s.Typical), s.Typical },
 		about:   func(rows [][]float64) Spec { return phi.lessMedian(rows).kernel(4 * bound) },

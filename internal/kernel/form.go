@@ -14,8 +14,9 @@ type form struct {
 	positive bool
 	gain     float64 // as in Spec.Gain
 	bound    float64 // on the size of an entry, or +Inf
-	cost     int     // of an entry beyond one pairing, in columns of a dot product
 	parts    []Spec  // of a combination
+	// An entry costs so many pairings of the rows, and as much again as a dot product of cost columns.
+	pairings, cost int
 
 	// between evaluates the kernel on one pair of rows.
 	between func(x, y []float64) value

@@ -29,9 +29,10 @@ func gramIn[T, W dense.Float](c engine.Call, dst dense.Matrix[T], spec Spec, x, 
 	if err != nil {
 		return err
 	}
+	m.bounded = m.bounded && dense.SizeOf[T]() == dense.SizeOf[W]()
 	grid := engine.NewStoreGrid[T](x.Rows, y.Rows, spec.Depth(x.Cols), m.symmetric)
 	err = engine.Each(c, grid.Work(), gramJob[T, W]{m, grid, dst})
-	if err = cmp.Or(err, m.Fault()); err != nil || m.bounded && dense.SizeOf[T]() == dense.SizeOf[W]() {
+	if err = cmp.Or(err, m.Fault()); err != nil || spec.Kind == General || m.bounded {
 		return err
 	}
 	_, err = engine.Largest(dst)
@@ -52,18 +53,25 @@ func (job gramJob[T, W]) Do(t engine.Task) {
 		rounded = engine.NewScratch[T](t.Arena, &job.grid)
 	}
 	for at := range job.grid.At(t.Index).Tiles {
-		switch tile := scratch.For(at); {
-		case direct && job.grid.Upper:
-			job.Entries(tile, at, t.Arena)
-			engine.StoreMirrored(dst, tile, at)
-		case direct:
+		tile, written := scratch.For(at), engine.In(job.dst, at)
+		if direct && !job.grid.Upper {
 			job.Store(engine.In(dst, at), tile, at, t.Arena)
-		case job.grid.Upper:
-			job.Entries(tile, at, t.Arena)
-			engine.StoreMirrored(job.dst, dense.Convert(rounded.For(at), tile), at)
-		default:
-			job.Entries(tile, at, t.Arena)
-			dense.Convert(engine.In(job.dst, at), tile)
+		} else {
+			if job.Entries(tile, at, t.Arena); direct {
+				written = any(tile).(dense.Matrix[T])
+			} else {
+				written = dense.Convert(rounded.For(at), tile)
+			}
+			if job.grid.Upper {
+				engine.StoreMirrored(job.dst, written, at)
+			} else {
+				engine.Copy(engine.In(job.dst, at), written)
+			}
+		}
+		// Nothing tells beforehand that these fit, so they are checked while in cache.
+		if job.general != nil && !job.bounded {
+			_, err := engine.Largest(written)
+			job.fault.note(err)
 		}
 	}
 }

@@ -75,7 +75,7 @@ func NeedsDouble[T dense.Float](s Spec) bool {
 // entry of s on rows of cols columns.
 func (s Spec) Depth(cols int) int {
 	if s.Kind == General {
-		return cols + s.form.cost
+		return s.form.pairings*cols + s.form.cost
 	}
 	return cols
 }
