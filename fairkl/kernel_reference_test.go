@@ -55,19 +55,27 @@ func (x exact) arccos() exact {
 	return exactOne.minus(x).root().over(exactly(2).root().plus(exactOne.plus(x).root())).arctan().times(exactly(4))
 }
 
-func exactSum(x, y []float64, term func(a, b exact) exact) exact {
-	sum := exactZero
-	for k := range x {
-		sum = sum.plus(term(exactly(x[k]), exactly(y[k])))
+// summing returns the sum of a term over the columns. It remembers each pair of rows, which must not change.
+func summing(term func(a, b exact) exact) func(x, y []float64) exact {
+	known := map[[2]*float64]exact{}
+	return func(x, y []float64) exact {
+		sum, found := known[[2]*float64{&x[0], &y[0]}]
+		if !found {
+			sum = exactZero
+			for k := range x {
+				sum = sum.plus(term(exactly(x[k]), exactly(y[k])))
+			}
+			known[[2]*float64{&x[0], &y[0]}] = sum
+		}
+		return sum
 	}
-	return sum
 }
 
-func exactDot(x, y []float64) exact { return exactSum(x, y, exact.times) }
-
-func exactSquare(x, y []float64) exact {
-	return exactSum(x, y, func(a, b exact) exact { return a.minus(b).times(a.minus(b)) })
-}
+var (
+	exactDot      = summing(exact.times)
+	exactSquare   = summing(func(a, b exact) exact { return a.minus(b).times(a.minus(b)) })
+	exactAbsolute = summing(func(a, b exact) exact { return a.minus(b).abs() })
+)
 
 // definedKernel is a kernel beside its definition.
 type definedKernel struct {
@@ -87,7 +95,7 @@ func definedRBF(sigma float64) definedKernel {
 
 func definedLaplacian(sigma float64) definedKernel {
 	return definedKernel{fairkl.Laplacian(sigma), func(x, y []float64) exact {
-		return exactSum(x, y, func(a, b exact) exact { return a.minus(b).abs() }).over(exactly(-sigma)).exp()
+		return exactAbsolute(x, y).over(exactly(-sigma)).exp()
 	}}
 }
 

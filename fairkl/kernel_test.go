@@ -1,10 +1,15 @@
 package fairkl_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/fairkl/fairkl-go/fairkl"
 )
@@ -53,15 +58,15 @@ func hostileSamples(rows int) []hostileSample {
 }
 
 func TestKernelsKeepTheContract(t *testing.T) {
-	samples := hostileSamples(10)
+	samples := hostileSamples(9)
 	if testing.Short() {
 		samples = samples[1:2]
 	}
 	for _, sample := range samples {
-		kernels := definedKernels(sample.spread)
+		kernels, rows := definedKernels(sample.spread), tableOf(sample.x)
 		grams := make([]exactTable, len(kernels))
 		for i, k := range kernels {
-			grams[i] = k.gram(tableOf(sample.x))
+			grams[i] = k.gram(rows)
 		}
 		t.Run(sample.name, func(t *testing.T) {
 			inBothPrecisions(t,
@@ -115,4 +120,95 @@ func rowsBetween[F fairkl.Float](x fairkl.Matrix[F], from, to int) fairkl.Matrix
 func worstGap[F fairkl.Float](got fairkl.Matrix[F], want table, column int) float64 {
 	gaps := tabulate(got.Rows, got.Cols, func(i, j int) float64 { return math.Abs(got.At(i, j) - want[i][column+j]) })
 	return slices.Max(append(slices.Concat(gaps...), 0))
+}
+
+// Many tiles, and the paths that few distinct rows open, against Gram matrices in float64.
+func TestKernelsWorkWhereverOneIsTaken(t *testing.T) {
+	const n, landmarks = 211, 40
+	samples := []fairkl.Matrix[float32]{
+		normal[float32](1, n, 9), generate[float32](n, 2, func(i, j int) float64 { return float64(i*i%(5+2*j) - 2) }),
+	}
+	y := generate[float32](n, 1, func(i, _ int) float64 { return samples[0].At(i, 0) + samples[1].At(i, 0) })
+	l, kernels := must(fairkl.Gram(fairkl.RBF(1), widen(y))), definedKernels(3)[:23]
+	if testing.Short() {
+		kernels = kernels[6:9]
+	}
+	for _, x := range samples {
+		for _, defined := range kernels {
+			k := defined.Kernel
+			near := func(what string, gap, scale float64) {
+				if t.Helper(); !(math.Abs(gap) <= tolerance[float32]()*scale) {
+					t.Errorf("%s of %v on %d columns is off by %.2g of its scale", what, k, x.Cols, gap/scale)
+				}
+			}
+			wide, gram := must(fairkl.Gram(k, widen(x))), must(fairkl.Gram(k, x, fairkl.Threads(3)))
+			scale := slices.Max(wide.Data)
+			near("Gram", floats.Distance(widen(gram).Data, wide.Data, math.Inf(1)), scale)
+			for i := 0; i < n; i += 67 {
+				near("a row", floats.Distance(must(fairkl.CrossGram(k, widen(rowsBetween(x, i, i+1)), widen(x))).Data, wide.Row(i), math.Inf(1)), 1e-6*scale)
+			}
+			if !slices.Equal(gram.Data, must(fairkl.Gram(k, x, fairkl.Threads(1))).Data) || !mat.Equal(gram, gram.T()) {
+				t.Errorf("Gram of %v depends on the threads, or is not symmetric", k)
+			}
+			near("CKA", must(fairkl.CKA(k, fairkl.RBF(1), x, y))-must(fairkl.CKAFromGram(wide, l)), 1)
+
+			block := func(i, j, rows, cols int) fairkl.Matrix[float64] {
+				return fairkl.Matrix[float64]{Rows: rows, Cols: cols, Data: wide.Data[i*n+j:], Stride: n}
+			}
+			const m = n / 2
+			top, bottom := rowsBetween(x, 0, m), rowsBetween(x, m, n)
+			want := must(fairkl.MMDFromGram(block(0, 0, m, m), block(m, m, n-m, n-m), block(0, m, m, n-m)))
+			near("MMD", must(fairkl.MMD(k, top, bottom))-want, (scale-slices.Min(wide.Data))/10)
+			near("MMDTest", must(fairkl.MMDTest(k, top, bottom, 1, 0)).Statistic-want, (scale-slices.Min(wide.Data))/10)
+
+			// Nyström is exact between a landmark and any row.
+			approximate := must(fairkl.Nystrom(k, x, rowsBetween(x, 0, landmarks)))
+			near("Nystrom", floats.Distance(widen(approximate).Data[:landmarks*n], wide.Data[:landmarks*n], math.Inf(1)), scale)
+		}
+	}
+}
+
+func TestKernelParametersAreChecked(t *testing.T) {
+	deep, wide := fairkl.Cosine(), fairkl.Cosine()
+	for range 100 {
+		deep, wide = fairkl.Exp(deep), fairkl.Sum(wide, wide)
+	}
+	x := fairkl.Column([]float32{1, 2})
+	for k, want := range map[fairkl.Kernel]string{
+		fairkl.Laplacian(0):                              "sigma is 0",
+		fairkl.MaternMedian(1):                           "nu is 1, but must be 0.5, 1.5 or 2.5",
+		fairkl.NTK(0):                                    "depth is 0, but must be from 1 to 256",
+		fairkl.Scaled(-1, fairkl.Delta()):                "factor is -1",
+		fairkl.Power(fairkl.Delta(), -1):                 "degree is -1",
+		fairkl.Sum(fairkl.Delta(), fairkl.RBF(-2)):       "sigma is -2",
+		fairkl.Normalized(fairkl.Kernel{}):               "zero Kernel",
+		fairkl.FeatureKernel(0, func(_, _ []float64) {}): "count is 0",
+		deep: "nest 16 deep", wide: "have 256 parts",
+	} {
+		if _, err := fairkl.Gram(k, x); !errors.Is(err, fairkl.ErrParameter) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v gave error %v, want %q", k, err, want)
+		}
+	}
+}
+
+func TestKernelsReportWhatIsNotFinite(t *testing.T) {
+	x := normal[float32](1, 9, 3)
+	bad := generate[float32](9, 3, x.At)
+	bad.Row(7)[2] = float32(math.NaN())
+	for _, k := range definedKernels(1) {
+		for _, err := range []error{
+			second(fairkl.CrossGram(k.Kernel, x, bad)), second(fairkl.CKA(k.Kernel, k.Kernel, x, bad)), second(fairkl.MMD(k.Kernel, bad, x)),
+		} {
+			if !errors.Is(err, fairkl.ErrNotFinite) {
+				t.Errorf("%v gave error %v for NaN", k, err)
+			}
+		}
+	}
+	steep := fairkl.Exp(fairkl.Scaled(100, fairkl.Cosine()))
+	if _, err := fairkl.Gram(steep, x); !errors.Is(err, fairkl.ErrOverflow) {
+		t.Errorf("%v gave error %v in float32", steep, err)
+	}
+	if got := must(fairkl.Gram(fairkl.Normalized(steep), x)).At(1, 1); got != 1 {
+		t.Errorf("normalised, it has a diagonal of %v", got)
+	}
 }
