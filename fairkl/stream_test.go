@@ -50,6 +50,7 @@ func streamHazards(n int) map[string]func(i, j int, noise float64) float64 {
 		"jumping":       func(i, _ int, e float64) float64 { return e + when(i > n/2, 1e5) },
 		"outlier first": func(i, _ int, e float64) float64 { return e + when(i == 0, 1e7*e) },
 		"outliers":      func(i, _ int, e float64) float64 { return e + when(i%(n/3) == 5, float64(i*i)*e) },
+		"sentinels":     func(i, j int, e float64) float64 { return e + when(i == 7*j, 999999) },
 		"heavy tails":   func(_, _ int, e float64) float64 { return 1 / e },
 		"tied":          func(i, j int, _ float64) float64 { return when((i+j)%3 == 0, 0.1) },
 		"rare classes":  func(i, j int, e float64) float64 { return when(i == 50*j, 0.7) + e/1000 },

@@ -9,7 +9,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
-// apartOfEach is how many rows of each sample stay out of feature space.
+// apartOfEach is the fewest rows of each sample that stay out of feature space.
 const apartOfEach = 8
 
 // alignApart is the debiased alignFeatures for samples in which a few rows
@@ -21,7 +21,7 @@ func alignApart(c engine.Call, x, y dense.Matrix[float64]) (alignment, error) {
 	if n < 8*apartOfEach {
 		return alignment{}, errImprecise
 	}
-	rest, err := moveFarthestLast(c, samples)
+	rest, err := moveFarthestLast(c, samples, [2]int{apartOfEach, apartOfEach})
 	if err != nil {
 		return alignment{}, err
 	}
@@ -74,11 +74,11 @@ func alignApart(c engine.Call, x, y dense.Matrix[float64]) (alignment, error) {
 	return a, nil
 }
 
-// moveFarthestLast moves, in both samples, the rows of each that lie
+// moveFarthestLast moves, in both samples, the counts of rows of each that lie
 // farthest out to the end. It returns how many rows come before them.
-func moveFarthestLast[T dense.Float](c engine.Call, samples [2]dense.Matrix[T]) (rest int, err error) {
+func moveFarthestLast[T dense.Float](c engine.Call, samples [2]dense.Matrix[T], counts [2]int) (rest int, err error) {
 	rest = samples[0].Rows
-	for _, sample := range samples {
+	for s, sample := range samples {
 		largest, err := engine.Largest(sample)
 		if err != nil {
 			return 0, err
@@ -88,7 +88,7 @@ func moveFarthestLast[T dense.Float](c engine.Call, samples [2]dense.Matrix[T]) 
 		if err != nil {
 			return 0, err
 		}
-		for range min(apartOfEach, rest) {
+		for range min(counts[s], rest) {
 			farthest := max(slices.Index(norms, engine.Greatest(norms[:rest])), 0) // none is if a difference overflows
 			rest--
 			norms[farthest] = norms[rest]

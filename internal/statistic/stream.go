@@ -121,7 +121,7 @@ func (s Stream[T]) fold(c engine.Call, batch [2]dense.Matrix[T]) (_ Stream[T], e
 	}
 	rest := all[0].Rows
 	if s.Debiased {
-		if rest, err = moveFarthestLast(c, all); err != nil {
+		if rest, err = moveFarthestLast(c, all, [2]int{heldApart(all[0].Cols), heldApart(all[1].Cols)}); err != nil {
 			return s, err
 		}
 	}
@@ -134,6 +134,11 @@ func (s Stream[T]) fold(c engine.Call, batch [2]dense.Matrix[T]) (_ Stream[T], e
 	}
 	return s.with(c, all)
 }
+
+// heldApart returns how many of a side's farthest rows stay out of the summary.
+// More outliers than columns cannot be at right angles, so they have large entries
+// off the diagonal too, beside which the diagonal is harmless.
+func heldApart(cols int) int { return min(max(2*cols, apartOfEach), 16*apartOfEach) }
 
 // with returns the stream whose summary includes batch.
 func (s Stream[T]) with(c engine.Call, batch [2]dense.Matrix[T]) (_ Stream[T], err error) {

@@ -22,7 +22,7 @@ func kindOf(cell string) kind {
 	if _, _, ok := parseNumber(cell); ok {
 		return number
 	}
-	switch strings.ToLower(cell) {
+	switch fold(cell) {
 	case "", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null":
 		return missing
 	case "inf", "+inf", "-inf", "infinity", "+infinity", "-infinity":
@@ -42,11 +42,15 @@ func dropDecoration(r rune) rune {
 	return r
 }
 
-// canonical gives one form to texts that differ only in their spaces or in how
-// Unicode composes them.
+// canonical gives one form to texts that differ only in their spaces, in
+// characters that do not show, or in how Unicode composes them.
 func canonical(text string) string {
-	return strings.Join(strings.Fields(norm.NFKC.String(text)), " ")
+	return strings.Join(strings.Fields(invisible.Replace(norm.NFKC.String(text))), " ")
 }
+
+// invisible removes the padding of fixed-width exports, and what comes along with
+// text from the web: zero-width spaces, soft hyphens, and marks of direction and byte order.
+var invisible = strings.NewReplacer("\x00", "", "\u200b", "", "\u00ad", "", "\u200e", "", "\u200f", "", "\ufeff", "")
 
 // fold is canonical without regard to letter case.
 func fold(text string) string { return strings.ToLower(canonical(text)) }
