@@ -266,6 +266,26 @@ func gradientsOfConstantSides[F fairkl.Float](t *testing.T) {
 	nearGradient(t, "HSIC of one odd row", got.gradient, k.gradient(weights, tableOf(odd), tableOf(odd)), tolerance[F]())
 }
 
+// Against a linear kernel, one row of the exact gradient takes only n steps.
+func TestGradientsOfManyRows(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes many rows")
+	}
+	const n = 100_000
+	x, other := normal[float64](1, n, 1), normal[float64](2, n, 1)
+	group := generate[float64](n, 1, func(i, _ int) float64 { return math.Copysign(1, x.Data[i]+other.Data[i]) })
+	mean := sumOf(0, n, func(j int) float64 { return group.Data[j] }) / n
+	hsic := mustBoth(fairkl.HSICGradient(fairkl.RBF(1), fairkl.Linear(), x, group)).gradient
+	mmd := mustBoth(fairkl.MMDGradient(fairkl.RBF(1), x, other)).gradient
+	for _, i := range []int{0, n - 1, slices.Index(x.Data, slices.Max(x.Data))} {
+		pull := func(z float64) float64 { return (z - x.Data[i]) * math.Exp(-(z-x.Data[i])*(z-x.Data[i])/2) * 2 / n / n }
+		near[float64](t, fmt.Sprint("HSIC's row ", i), hsic.Data[i], sumOf(0, n, func(j int) float64 {
+			return (group.Data[i] - mean) * (group.Data[j] - mean) * pull(x.Data[j])
+		}), 2./n)
+		near[float64](t, fmt.Sprint("MMD's row ", i), mmd.Data[i], sumOf(0, n, func(j int) float64 { return pull(x.Data[j]) - pull(other.Data[j]) }), 2./n)
+	}
+}
+
 func TestGradientsHoldTheMedianConstant(t *testing.T) {
 	x := normal[float64](1, 30, 2)
 	y := noisyCopy(x, 2)

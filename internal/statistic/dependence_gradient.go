@@ -117,6 +117,13 @@ func differentiate[F, T dense.Float](c engine.Call, g dependenceGradient[F], sam
 func differentiateTiles[F, T dense.Float](c engine.Call, g dependenceGradient[F], samples [2]Sample[T]) (a alignment, err error) {
 	const valueShare = 0.4
 	x := samples[0]
+	p, err := newPulls(c.Arena, x.Kernel, x.Data)
+	if err == nil && samples[1].Kernel.IsLinear() {
+		_, err = engine.Largest(samples[1].Data) // or NaN would show only after a whole walk
+	}
+	if err != nil {
+		return a, err
+	}
 	needed := [2]bool{g.Normalized || x.Kernel.Kind == kernel.Gaussian, true} // in the second walk
 	var sides [2]side[T]
 	var recall [2]filler[T]
@@ -146,10 +153,6 @@ func differentiateTiles[F, T dense.Float](c engine.Call, g dependenceGradient[F]
 		tiles.offsets[i] = T(w.l*float64(sides[1].offsets[i]) + w.k*float64(sides[0].offsets[i]))
 	}
 	if err := tiles.prepareSlopes(c.Part(valueShare, 1), x); err != nil {
-		return a, err
-	}
-	p, err := newPulls(c.Arena, x.Kernel, x.Data)
-	if err != nil {
 		return a, err
 	}
 	grid := engine.NewGrid[T](n, n, sides[0].depth+sides[1].depth, true)
