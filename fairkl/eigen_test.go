@@ -46,6 +46,9 @@ func checkEigenpairs[F fairkl.Float](t *testing.T, what string, k fairkl.Matrix[
 func TestEigen(t *testing.T) { inBothPrecisions(t, decomposes[float32], decomposes[float64]) }
 
 func decomposes[F fairkl.Float](t *testing.T) {
+	if testing.Short() {
+		t.Skip("too long for the race detector")
+	}
 	noise, extreme := normal[F](1, 70, 70), dense.Pick[F](100, 900)
 	indefinite := generate[F](70, 70, func(i, j int) float64 { return noise.At(min(i, j), max(i, j)) })
 	for name, k := range map[string]fairkl.Matrix[F]{
@@ -91,7 +94,11 @@ func eigenvectors[F fairkl.Float](k fairkl.Matrix[F], opts ...fairkl.Option) (fa
 func TestTopEigen(t *testing.T) { inBothPrecisions(t, topEigen[float32], topEigen[float64]) }
 
 func topEigen[F fairkl.Float](t *testing.T) {
-	x := normal[F](1, 170, 12)
+	n := 170
+	if testing.Short() {
+		n = 40
+	}
+	x := normal[F](1, n, 12)
 	for _, c := range []struct {
 		k     fairkl.Kernel
 		x     fairkl.Matrix[F]

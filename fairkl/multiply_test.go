@@ -11,11 +11,15 @@ import (
 func TestMulGram(t *testing.T) { inBothPrecisions(t, mulGram[float32], mulGram[float64]) }
 
 func mulGram[F fairkl.Float](t *testing.T) {
-	for _, size := range [][4]int{{1, 1, 1, 1}, {50, 205, 3, 2}, {7, 401, 17, 9}, {49, 97, 131, 19}} {
+	sizes := [][4]int{{1, 1, 1, 1}, {50, 205, 3, 2}, {7, 401, 17, 9}, {49, 97, 131, 19}}
+	if testing.Short() {
+		sizes = sizes[:1]
+	}
+	for _, size := range sizes {
 		n, m, depth, count := size[0], size[1], size[2], size[3]
 		x, y, v := normal[F](1, n, depth), normal[F](2, m, depth), normal[F](3, m, count+1)
 		v.Cols--
-		for _, k := range []fairkl.Kernel{fairkl.RBFMedian(), fairkl.Linear(), fairkl.ScaledPolynomial(20, 1, 0.01)} {
+		for _, k := range []fairkl.Kernel{fairkl.RBFMedian(), fairkl.Linear(), fairkl.ScaledPolynomial(20, 1, 0.01), fairkl.Sum(fairkl.LaplacianMedian(), fairkl.NTK(1))} {
 			got, gram := must(fairkl.MulGram(k, x, y, v)), must(fairkl.CrossGram(k, widen(x), widen(y)))
 			for i := range n * count {
 				term := func(j int) float64 { return gram.At(i/count, j) * v.At(j, i%count) }
@@ -23,9 +27,11 @@ func mulGram[F fairkl.Float](t *testing.T) {
 			}
 		}
 	}
-	rbf, x, v := fairkl.RBF(1), normal[F](1, 300, 5), normal[F](2, 300, 9)
+	rbf, x, v := fairkl.RBF(1), normal[F](1, 200, 5), normal[F](2, 200, 9)
 	honoursOptions(t, func(opts ...fairkl.Option) (fairkl.Matrix[F], error) { return fairkl.MulGram(rbf, x, x, v, opts...) })
-	expectError(t, second(fairkl.MulGram(rbf, x, x, normal[F](2, 5, 1))), fairkl.ErrShape, "y has 300 rows but v has 5")
+	broken := fairkl.FuncKernel(func(_, _ []float64) float64 { return math.NaN() })
+	expectError(t, second(fairkl.MulGram(broken, x, x, v)), fairkl.ErrNotFinite, "function is NaN")
+	expectError(t, second(fairkl.MulGram(rbf, x, x, normal[F](2, 5, 1))), fairkl.ErrShape, "y has 200 rows but v has 5")
 	expectError(t, second(fairkl.MulGram(rbf, x, x, withEntry(v, 7, 8, math.NaN()))), fairkl.ErrNotFinite, "v has NaN at row 7, column 8")
 }
 

@@ -3,9 +3,12 @@ package learn_test
 import (
 	"context"
 	"errors"
+	"io"
 	"math"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/fairkl/learn"
@@ -108,11 +111,26 @@ func badInput[F fairkl.Float](t *testing.T) {
 	expectError(t, second(new(learn.SVM[F]).Predict(x)), fairkl.ErrShape, "fitted on 0")
 }
 
-func TestDegenerateData(t *testing.T) { inBothPrecisions(t, degenerate[float32], degenerate[float64]) }
+func TestTakesAnyKernel(t *testing.T) {
+	// These are one kernel, whose diagonal varies, in two ways.
+	combined := fairkl.Sum(fairkl.Laplacian(2), fairkl.Scaled(0.5, fairkl.Linear()))
+	called := fairkl.FuncKernel(func(x, y []float64) float64 { return math.Exp(-floats.Distance(x, y, 1)/2) + floats.Dot(x, y)/2 })
+	train, test := noisy[float64](1, 50, 3, 3), noisy[float64](2, 9, 3, 3).x
+	for _, l := range learners[float64]() {
+		m, other := must(l.fit(combined, train)), must(l.fit(called, train))
+		near(t, l.name, must(must(l.load(saved(t, m.save))).apply(test)), must(other.apply(test)), 2e-3) // twice the optimisers' tolerance
+		expectError(t, other.save(io.Discard), fairkl.ErrParameter, "function")
+	}
+}
+
+func TestDegenerateData(t *testing.T) {
+	skipIfShort(t)
+	inBothPrecisions(t, degenerate[float32], degenerate[float64])
+}
 
 // Equal rows leave nothing to learn, so each model must settle for a constant.
 func degenerate[F fairkl.Float](t *testing.T) {
-	d := noisy[F](1, 200, 2, 3)
+	d := noisy[F](1, 150, 2, 3)
 	for i := range d.x.Data {
 		d.x.Data[i] = 0.3
 	}

@@ -87,6 +87,12 @@ func inBothPrecisions(t *testing.T, single, double func(*testing.T)) {
 	t.Run("float64", double)
 }
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too long for the race detector")
+	}
+}
+
 // must returns value, and fails the running test by panicking if there is an error.
 func must[V any](value V, err error) V {
 	if err != nil {

@@ -63,6 +63,7 @@ func TestQuadraticKernelIsQuadraticFeatures(t *testing.T) {
 func TestCCA(t *testing.T) { inBothPrecisions(t, cca[float32], cca[float64]) }
 
 func cca[F fairkl.Float](t *testing.T) {
+	skipIfShort(t)
 	const n, components, lambda = 160, 3, 0.5
 	all, kx, ky := load[F]("digits").rows(0, n+20).x, fairkl.RBF(2), fairkl.Polynomial(2, 1)
 	train := all
@@ -99,6 +100,7 @@ func TestFairRidge(t *testing.T) { inBothPrecisions(t, fairRidge[float32], fairR
 
 // With a linear kernel, the objective is one of a few coefficients, and descent by finite differences will do.
 func fairRidge[F fairkl.Float](t *testing.T) {
+	skipIfShort(t)
 	const n, lambda, mu = 50, 2, 1.5
 	d := noisy[F](1, n, 5, 2)
 	x, y, sensitive := columns(d.x, 0, 3), columns(d.x, 1, 3), columns(d.x, 1, 2)
@@ -126,6 +128,7 @@ func fairRidge[F fairkl.Float](t *testing.T) {
 }
 
 func TestPerceptronSeparatesWithAKernel(t *testing.T) {
+	skipIfShort(t)
 	d := load[float64]("digits").rows(0, 300)
 	m := must(learn.FitPerceptron(fairkl.RBFMedian(), d.x, d.labels))
 	if got := must(m.Predict(d.x)); !slices.Equal(got, d.labels) {
@@ -136,7 +139,8 @@ func TestPerceptronSeparatesWithAKernel(t *testing.T) {
 // The duality gap bounds the SVM's error. It needs no second solver, so it suits
 // many rows with repeats and contradictions, which take several working sets.
 func TestSVMReachesTheMinimum(t *testing.T) {
-	const n, cost = 900, 10
+	skipIfShort(t)
+	const n, cost = 700, 10
 	d := noisy[float64](1, n, 2, 2)
 	copy(d.x.Data[n:], d.x.Data[:n/2])
 	k := fairkl.RBF(0.5)

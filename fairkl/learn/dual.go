@@ -79,9 +79,6 @@ func (d *dual) solve(c engine.Call, spec kernel.Spec, x dense.Matrix[float64], s
 		if err := (solve.Gram[float64]{Kernel: spec, X: x, Y: gather(rows, x, moved)}).Apply(c, changes, dense.Of(1, len(moves), moves), 0); err != nil {
 			return err
 		}
-		if _, err := engine.Largest(changes); err != nil {
-			return err
-		}
 		floats.Sub(d.slopes, changes.Data)
 	}
 }

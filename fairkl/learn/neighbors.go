@@ -62,10 +62,12 @@ func (m *Neighbors[F]) Nearest(x fairkl.Matrix[F], opts ...fairkl.Option) ([][]i
 			return nil, err
 		}
 		nearest, queries := slices.Collect(slices.Chunk(make([]int, x.Rows*m.count), m.count)), dense.Matrix[F](x)
-		if kernel.NeedsDouble[F](m.spec) {
-			return nearest, search(c.engine(), nearest, m.spec, engine.Widen(c.Arena, queries), engine.Widen(c.Arena, m.rows))
+		if !kernel.NeedsDouble[F](m.spec) {
+			if err := search(c.engine(), nearest, m.spec, queries, m.rows); err != engine.ErrNotFinite || dense.SizeOf[F]() == 8 {
+				return nearest, err
+			}
 		}
-		return nearest, search(c.engine(), nearest, m.spec, queries, m.rows)
+		return nearest, search(c.engine(), nearest, m.spec, engine.Widen(c.Arena, queries), engine.Widen(c.Arena, m.rows))
 	})
 }
 
@@ -82,7 +84,7 @@ func search[F fairkl.Float](c engine.Call, nearest [][]int, spec kernel.Spec, x,
 	if err != nil {
 		return err
 	}
-	grid := engine.NewGrid[F](x.Rows, y.Rows, x.Cols, false)
+	grid := engine.NewGrid[F](x.Rows, y.Rows, spec.Depth(x.Cols), false)
 	grid.Block = engine.Shape{Rows: grid.Tile.Rows, Cols: y.Rows}
 	routines, zeros := simd.For[F](), engine.Zeros[F](c.Arena, grid.Tile.Rows)
 	var overflowed atomic.Bool
@@ -107,7 +109,7 @@ func search[F fairkl.Float](c engine.Call, nearest [][]int, spec kernel.Spec, x,
 			}
 		}
 	}))
-	if err == nil && overflowed.Load() {
+	if err = cmp.Or(err, m.Fault()); err == nil && overflowed.Load() {
 		return engine.ErrNotFinite
 	}
 	return err
@@ -124,8 +126,8 @@ func admit[F fairkl.Float](r *ranking, distances []F, first int) {
 	}
 }
 
-// halfDiagonal returns −k(y, y)/2 for each row, less the greatest. A constant
-// diagonal then adds nothing to small entries, and takes none of their digits.
+// halfDiagonal returns −k(y, y)/2 for each row, less the greatest of them. A
+// constant diagonal then adds nothing to small entries, and takes none of their digits.
 func halfDiagonal[F fairkl.Float](c engine.Call, spec kernel.Spec, y dense.Matrix[F]) ([]F, error) {
 	const side = engine.Unit / 2
 	diagonal, square := dense.Of(1, y.Rows, engine.Take[F](c.Arena, y.Rows)), engine.TakeMatrix[F](c.Arena, side, side)

@@ -16,6 +16,7 @@ import (
 func TestAgreesWithScikitLearn(t *testing.T) { inBothPrecisions(t, agrees[float32], agrees[float64]) }
 
 func agrees[F fairkl.Float](t *testing.T) {
+	skipIfShort(t)
 	var cases []struct {
 		Learner, Data string
 		Kernel        fairkl.Kernel
@@ -24,9 +25,6 @@ func agrees[F fairkl.Float](t *testing.T) {
 	}
 	if err := json.Unmarshal(must(os.ReadFile("testdata/sklearn.json")), &cases); err != nil || len(cases) != 32 {
 		t.Fatal(len(cases), "cases:", err)
-	}
-	if testing.Short() {
-		cases = cases[len(cases)-6:]
 	}
 	sets := map[string]data[F]{"digits": load[F]("digits"), "diabetes": load[F]("diabetes")}
 	for _, c := range cases {

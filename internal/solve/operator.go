@@ -1,6 +1,8 @@
 package solve
 
 import (
+	"cmp"
+
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -48,25 +50,37 @@ type Gram[T dense.Float] struct {
 	X, Y   dense.Matrix[T]
 }
 
-// Apply implements Operator.
-func (g Gram[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T], pass int) error {
+// Apply implements Operator. It returns engine.ErrNotFinite if a product is not.
+func (g Gram[T]) Apply(c engine.Call, dst, vectors dense.Matrix[T], _ int) error {
+	if !kernel.NeedsDouble[T](g.Kernel) {
+		// A part of a kernel may leave float32's range although the whole does not.
+		if err := g.multiply(c, dst, vectors); err != engine.ErrNotFinite || dense.SizeOf[T]() == 8 {
+			return err
+		}
+	}
 	defer c.Arena.Rewind(c.Arena.Mark())
-	if kernel.NeedsDouble[T](g.Kernel) {
-		wide := Gram[float64]{g.Kernel, engine.Widen(c.Arena, g.X), engine.Widen(c.Arena, g.Y)}
-		products := engine.TakeMatrix[float64](c.Arena, dst.Rows, dst.Cols)
-		err := wide.Apply(c, products, engine.Widen(c.Arena, vectors), pass)
-		dense.Convert(dst, products)
+	wide := Gram[float64]{g.Kernel, engine.Widen(c.Arena, g.X), engine.Widen(c.Arena, g.Y)}
+	products := engine.TakeMatrix[float64](c.Arena, dst.Rows, dst.Cols)
+	if err := wide.multiply(c, products, engine.Widen(c.Arena, vectors)); err != nil {
 		return err
 	}
+	_, err := engine.Largest(dense.Convert(dst, products))
+	return err
+}
+
+func (g Gram[T]) multiply(c engine.Call, dst, vectors dense.Matrix[T]) error {
+	defer c.Arena.Rewind(c.Arena.Mark())
 	m, err := kernel.Prepare(c, g.Kernel, g.X, g.Y)
 	if err != nil {
 		return err
 	}
-	return multiply(c, dst, vectors, prepared[T]{&m}, engine.NewGrid[T](g.X.Rows, g.Y.Rows, g.X.Cols, false), false)
+	err = multiply(c, dst, vectors, prepared[T]{&m}, engine.NewGrid[T](g.X.Rows, g.Y.Rows, g.Kernel.Depth(g.X.Cols), false), false)
+	_, notFinite := engine.Largest(dst)
+	return cmp.Or(err, m.Fault(), notFinite)
 }
 
 // Columns is Apply with the products as the columns of dst, each with its entry
-// of bias added unless that is nil. It returns engine.ErrNotFinite if one is not.
+// of bias added unless that is nil.
 func (g Gram[T]) Columns(c engine.Call, dst, vectors dense.Matrix[T], bias []T) error {
 	defer c.Arena.Rewind(c.Arena.Mark())
 	products := engine.TakeMatrix[T](c.Arena, dst.Cols, dst.Rows)
