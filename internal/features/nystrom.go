@@ -31,7 +31,7 @@ func NewNystrom[T dense.Float](c engine.Call, a *engine.Arena, spec kernel.Spec,
 	if err := kernel.Gram(c.Part(0, 0.1), gram, spec, z, z); err != nil {
 		return nil, err
 	}
-	roundings, build := roundingsPerEntry(c.Arena, spec, z), generalBasis[float64]
+	roundings, build := kernel.Roundings(c.Arena, spec, landmarks), generalBasis[float64]
 	if spec.IsPositive() {
 		build = triangularBasis
 	}
@@ -50,17 +50,6 @@ func NewNystrom[T dense.Float](c engine.Call, a *engine.Arena, spec kernel.Spec,
 // The contract for float32 is 84 epsilons, and the worst of many features is
 // off by about three times the estimate.
 const mostSingleRoundings = 24
-
-// roundingsPerEntry estimates the error of a kernel value, in epsilons of its scale.
-func roundingsPerEntry(a *engine.Arena, spec kernel.Spec, z dense.Matrix[float64]) float64 {
-	if spec.Kind != kernel.Gaussian {
-		return spec.Gain()
-	}
-	// A Gaussian that expands the square has the norms that cancel as its biases.
-	defer a.Rewind(a.Mark())
-	prepared, _ := kernel.Prepare(engine.Call{Threads: 1, Arena: a}, spec, z, z) // z is known to be finite
-	return 1 - floats.Min(prepared.RowBias[:z.Rows])
-}
 
 // fitsSingle reports whether the scale of the kernel values is far from the ends of float32's range.
 func fitsSingle(gram dense.Matrix[float64], chosen []int) bool {

@@ -86,8 +86,9 @@ func (s *Structured[T]) Dims() (inputs, count int) { return s.inputs, s.count }
 
 // Transform implements Map.
 func (s *Structured[T]) Transform(c engine.Call, dst, x dense.Matrix[T]) error {
-	// A task has as many blocks as stay in the first-level cache with their signs.
-	const spanBytes, taskAngles, leastTasks = 4 << 10, 1 << 15, 8
+	// A task has as many blocks as stay in the second-level cache with their signs.
+	// Whole rows are faster to write than pieces of them.
+	const spanBytes, taskAngles, leastTasks = 64 << 10, 1 << 15, 8
 	width := blockWidth(s.inputs)
 	grid := engine.Grid{Shape: engine.Shape{Rows: x.Rows, Cols: s.signs.Cols}, Cycles: 32 / float64(simd.For[T]().Lanes)}
 	grid.Block.Cols = min(max(width, spanBytes/dense.SizeOf[T]()), grid.Cols)
