@@ -197,14 +197,17 @@ func TestStructuredIsNoWorseThanDense(t *testing.T) {
 }
 
 // Any bias would show where the noise is as small as here. With fixed lengths and
-// no padding, the kernel of one column would be a cosine.
+// no padding, the kernel of one column would be a cosine. Without jitter, that of
+// the distant one-hot rows would not fall to 0.
 func TestStructuredIsUnbiasedOnNarrowRows(t *testing.T) {
 	const count = 1 << 19
 	if testing.Short() {
 		t.Skip()
 	}
 	for _, inputs := range []int{1, 128} {
-		x := generate[float32](6, inputs, func(i, j int) float64 { return 0.7 * float64(i*(1-min(j, 1))) })
+		x := generate[float32](8, inputs, func(i, j int) float64 { return 0.7 * float64(i*(1-min(j, 1))) })
+		clear(x.Data[6*inputs:])
+		x.Row(6)[inputs/2], x.Row(7)[inputs-1] = 50, -50
 		got := kernelError(x, must(fairkl.Gram(fairkl.RBF(1), x)), 2, func(seed uint32) (*fairkl.FeatureMap[float32], error) {
 			return fairkl.NewStructuredMap[float32](inputs, count, 1, seed)
 		})

@@ -49,10 +49,12 @@ func DrawLayer[T dense.Float](c engine.Call, inputs, count int, b []T, sigma flo
 	return NewLayer(w, b)
 }
 
-func drawSigns[T dense.Float](c engine.Call, signs []T, seed uint32, round int) error {
+// drawSigns fills signs with ±√(1 + jitter·v), for v from U(−1, 1).
+func drawSigns[T dense.Float](c engine.Call, signs []T, jitter float64, seed uint32, round int) error {
 	return draw(c, signs, seed, signDraw+uint32(round), func(dst, fractions []T) {
 		for j, u := range fractions {
-			dst[j] = T(1 - 2*int(2*u))
+			negative, rest := math.Modf(2 * float64(u))
+			dst[j] = T((1 - 2*negative) * math.Sqrt(1+jitter*(2*rest-1)))
 		}
 	})
 }

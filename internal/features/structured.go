@@ -26,7 +26,7 @@ type Structured[T dense.Float] struct {
 const rounds = 3
 
 // blockWidth returns the length that rows are padded to. A block's directions are
-// not quite uniform, which biases the kernel by about 0.7/width², so narrow rows
+// not quite uniform, which biases the kernel by the order of 1/width², so narrow rows
 // get a wide block too.
 func blockWidth(inputs int) int {
 	const least = 128
@@ -45,14 +45,16 @@ func StructuredEntries(inputs, count int) float64 {
 func NewStructured[T dense.Float](c engine.Call, inputs, count int, sigma float64, seed uint32) (*Structured[T], error) {
 	width := blockWidth(inputs)
 	s := &Structured[T]{inputs, count, dense.New[T](rounds, engine.RoundUp(angles(count), width)), dense.Allocate[T](angles(count))}
-	for round := range rounds {
-		if err := drawSigns(c.Aside(), s.signs.Row(round), seed, round); err != nil {
+	// Signs alone would take a sparse row to whole numbers, too many of them 0, and
+	// so overrate the kernel of distant rows. A little jitter fills the gaps between.
+	n := float64(width)
+	for round, jitter := range [rounds]float64{0, 0, 4 / math.Sqrt(n)} {
+		if err := drawSigns(c.Aside(), s.signs.Row(round), jitter, seed, round); err != nil {
 			return nil, err
 		}
 	}
 	// Three rounds make each direction as long as width^1.5. A Gaussian vector's
 	// length is instead a chi variable, without which the kernel is not Gaussian.
-	n := float64(width)
 	if err := drawLengths(c, s.frequencies, width, turnsPerRadian/(n*math.Sqrt(n))/sigma, seed); err != nil {
 		return nil, err
 	}
