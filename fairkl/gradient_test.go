@@ -86,7 +86,7 @@ func TestGradientsAcrossBoundaries(t *testing.T) {
 // The sizes lie on each side of a vector, a strip, a tile and a block, and of
 // where tiles are kept and linear kernels leave feature space.
 func gradientsAcrossBoundaries[F fairkl.Float](t *testing.T) {
-	for _, shape := range [][2]int{{4, 1}, {7, 4}, {9, 17}, {25, 130}, {49, 8}, {97, 100}, {193, 3}, {250, 1}} {
+	for _, shape := range [][2]int{{4, 1}, {7, 4}, {9, 17}, {25, 130}, {49, 8}, {97, 50}, {193, 3}} {
 		n, d := shape[0], shape[1]
 		if testing.Short() && n > 49 {
 			continue

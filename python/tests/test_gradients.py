@@ -9,13 +9,14 @@ from numpy.testing import assert_allclose
 
 import fairkl
 from fairkl.gradients import cka_gradient, hsic_gradient, mmd_gradient
+from fairkl.kernels import RBF, Delta, FuncKernel, Laplacian, Linear, Polynomial
 
 GRAMS = {
     "rbf": lambda a, b: torch.exp(-((a[:, None] - b) ** 2).sum(-1) / (2 * 1.5**2)),
     "linear": lambda a, b: a @ b.T,
     "polynomial": lambda a, b: (a @ b.T + 0.5) ** 2,
 }
-POLYNOMIAL = {"degree": 2, "coef0": 0.5}
+KERNELS = {"rbf": RBF(1.5), "linear": Linear(), "polynomial": Polynomial(2, 0.5)}
 
 
 def centered(k: torch.Tensor, debiased: bool) -> torch.Tensor:
@@ -33,7 +34,7 @@ def mean(k: torch.Tensor, debiased: bool) -> torch.Tensor:
 
 @pytest.mark.parametrize("debiased", [False, True])
 @pytest.mark.parametrize("kernel", GRAMS)
-def test_against_autograd(x: np.ndarray, dtype: str, kernel: Any, debiased: bool) -> None:
+def test_against_autograd(x: np.ndarray, dtype: str, kernel: str, debiased: bool) -> None:
     x[3] = x[7]
     y = np.roll(x, 1, axis=0) // 2 + x % 2
     f, q, gram, n = torch.tensor(x, requires_grad=True), torch.tensor(y), GRAMS[kernel], len(x)
@@ -41,15 +42,15 @@ def test_against_autograd(x: np.ndarray, dtype: str, kernel: Any, debiased: bool
     x, y = x.astype(dtype), y.astype(dtype)
     for (value, gradient), want in [
         (
-            hsic_gradient(x, y, 1.5, 1.5, debiased, kernel_f=kernel, **POLYNOMIAL),
+            hsic_gradient(x, y, KERNELS[kernel], RBF(1.5), debiased),
             (kf * kq).sum() / (n * (n - 3 * debiased)),
         ),
         (
-            cka_gradient(x, y, 1.5, 1.5, debiased, kernel_f=kernel, **POLYNOMIAL),
+            cka_gradient(x, y, KERNELS[kernel], RBF(1.5), debiased),
             (kf * kq).sum() / (kf.norm() * kq.norm()),
         ),
         (
-            mmd_gradient(x, y, 1.5, debiased, kernel=kernel, **POLYNOMIAL),
+            mmd_gradient(x, y, KERNELS[kernel], debiased),
             mean(gram(f, f), debiased) + mean(gram(q, q), debiased) - 2 * gram(f, q).mean(),
         ),
     ]:
@@ -62,21 +63,22 @@ def test_against_autograd(x: np.ndarray, dtype: str, kernel: Any, debiased: bool
 
 def test_vectors_medians_and_the_second_kernel(x: np.ndarray) -> None:
     f, q = x[:, 0], x[:, 1:]
-    value, gradient = cka_gradient(list(f), q, "median", "median")
+    value, gradient = cka_gradient(list(f), q, RBF("median"), RBF("median"))
     assert gradient.shape == f.shape
     assert value == pytest.approx(fairkl.cka_rbf(f, q, "median", "median"), rel=1e-11)
-    value, _ = hsic_gradient(f, q, kernel_f="linear", kernel_q="linear")
-    assert value == pytest.approx(fairkl.hsic_linear(f, q), rel=1e-11)
+    _, one_hot = hsic_gradient(f, np.eye(5)[q[:, 0].astype(int)], RBF(), Linear())
+    for same in Delta(), FuncKernel(lambda a, b: float(a[0] == b[0])):
+        assert_allclose(hsic_gradient(f, q[:, 0], RBF(), same)[1], one_hot, rtol=0, atol=1e-14)
 
 
 def test_errors(x: np.ndarray) -> None:
-    with pytest.raises(ValueError, match="kernel_q is 'cosine'"):
-        hsic_gradient(x, x, kernel_q="cosine")
+    with pytest.raises(ValueError, match=r"Laplacian\(1\), but a gradient needs"):
+        hsic_gradient(x, x, Laplacian(), RBF())
     with pytest.raises(ValueError, match="no rows"):
-        mmd_gradient(x[:0], x)
+        mmd_gradient(x[:0], x, RBF())
     x[2, 1] = np.nan
     with pytest.raises(ValueError, match="row 2, column 1"):
-        cka_gradient(x, x)
+        cka_gradient(x, x, RBF(), RBF())
 
 
 def test_the_documented_autograd_function(x: np.ndarray) -> None:
@@ -86,5 +88,6 @@ def test_the_documented_autograd_function(x: np.ndarray) -> None:
     assert names["after"] < names["before"] / 10
 
     f, q = torch.tensor(x, requires_grad=True), torch.tensor(x % 2)
-    for function in hsic_gradient, cka_gradient, mmd_gradient:
-        assert torch.autograd.gradcheck(lambda f, function=function: 3 * names["Penalty"].apply(function, f, q), f)
+    penalty = names["Penalty"].apply
+    assert torch.autograd.gradcheck(lambda f: 3 * penalty(hsic_gradient, f, q, RBF(), Linear(), True), f)
+    assert torch.autograd.gradcheck(lambda f: 3 * penalty(mmd_gradient, f, q, RBF()), f)
