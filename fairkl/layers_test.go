@@ -53,7 +53,7 @@ func layersAcrossBoundaries[F fairkl.Float](t *testing.T) {
 			checkCKAMatrix(t, fmt.Sprint(n, " rows across"), k, k, xs[1:3], ys)
 		}
 		checkCKAMatrix(t, "feature space across", fairkl.Linear(), fairkl.Linear(), xs[:2], xs[2:])
-		checkCKAMatrix(t, "two kernels", fairkl.RBF(2), fairkl.Linear(), ys, ys)
+		checkCKAMatrix(t, "two kernels", fairkl.Sum(fairkl.LaplacianMedian(), fairkl.Cosine()), fairkl.Linear(), xs[:2], xs[:2])
 	}
 }
 

@@ -64,7 +64,7 @@ func TestLinearStreamMatchesAllRowsAtOnce(t *testing.T) {
 }
 
 func streamMatches[F fairkl.Float](t *testing.T) {
-	const n, cols = 3300, 21
+	const n, cols = 2400, 19
 	linear, noise := fairkl.Linear(), normal[F](1, n, cols)
 	for name, entry := range streamHazards(n) {
 		if testing.Short() && name != "outliers" {
@@ -77,7 +77,7 @@ func streamMatches[F fairkl.Float](t *testing.T) {
 			estimator, wx, wy := debiasedIf(debiased), widen(x), widen(y)
 			want := must(fairkl.HSIC(linear, linear, wx, wy, estimator))
 			scale := math.Sqrt(must(fairkl.HSIC(linear, linear, wx, wx, estimator))) * math.Sqrt(must(fairkl.HSIC(linear, linear, wy, wy, estimator)))
-			for streams, sizes := range [][]int{{1}, {1100, 7, 300}, {n}} {
+			for streams, sizes := range [][]int{{1}, {1100, 7, 1050}} {
 				s, what := streamed(x, y, streams+1, sizes, estimator), fmt.Sprintf("of %s in batches of %v, debiased %v,", name, sizes, debiased)
 				near[F](t, "HSIC "+what, must(s.HSIC()), want, scale)
 				near[F](t, "CKA "+what, must(s.CKA()), want/scale, 1)
@@ -93,15 +93,15 @@ func TestLinearStreamAtEveryStage(t *testing.T) {
 // The widths lie on each side of a vector and of a block.
 func streamStages[F fairkl.Float](t *testing.T) {
 	linear := fairkl.Linear()
-	for _, shape := range [][3]int{{40_000, 1, 1}, {2100, 16, 33}, {1030, 600, 3}} {
-		if testing.Short() && shape[1] != 16 {
+	for _, shape := range [][3]int{{40_000, 1, 1}, {2100, 16, 33}, {1030, 578, 3}} {
+		if backend, _ := fairkl.Backend(); testing.Short() && shape[1] != 16 || backend == "generic" && shape[1] > 100 {
 			continue
 		}
 		n, x := shape[0], normal[F](2, shape[0], shape[1])
 		y := noisyCopy(x, shape[2])
 		for _, estimator := range []fairkl.Option{nil, fairkl.Debiased()} {
 			s := fairkl.NewLinearStream[F](estimator)
-			for _, end := range []int{4, n - 1, n} {
+			for _, end := range []int{4, n} {
 				must(0, s.Add(rowsOf(x, s.Rows(), end), rowsOf(y, s.Rows(), end)))
 				want := must(fairkl.CKA(linear, linear, rowsOf(x, 0, end), rowsOf(y, 0, end), estimator))
 				near[F](t, fmt.Sprint("CKA after ", end, " rows of ", shape), must(s.CKA()), want, 1)

@@ -136,9 +136,9 @@ func compareLayers[F fairkl.Float](j *compareJob) error {
 
 // chooseLayersKernel leaves a median bandwidth to the library, which finds one for each layer.
 func chooseLayersKernel[F fairkl.Float](j *job) (fairkl.Kernel, error) {
-	if j.kernel.name == "rbf" && j.kernel.sigma == median {
-		j.report.kernelUsed = kernelUsed{Kernel: "rbf", SigmaFrom: "median"}
-		return fairkl.RBFMedian(), nil
+	if j.kernel.hasBandwidth() && j.kernel.sigma == median {
+		j.report.Kernel, j.report.SigmaFrom = j.kernel.name, "median"
+		return radialKernels[j.kernel.name].median, nil
 	}
 	return chooseKernel[F](j)
 }

@@ -29,7 +29,7 @@ var (
 
 func TestCompareIsCKAOfEachPair(t *testing.T) {
 	workIn(t, networks)
-	for _, flags := range []string{"linear", "linear --debiased --standardize", "rbf", "rbf --sigma 3", "poly --degree 2"} {
+	for _, flags := range []string{"linear", "linear --debiased --standardize", "rbf", "rbf --sigma 3", "laplacian", "ntk --depth 2"} {
 		got := object(t, "compare a.npz b.npz --y head,late --kernel "+flags)["value"].([]any)
 		for i, x := range []string{"early", "late"} {
 			for j, y := range []string{"head", "late"} {

@@ -84,11 +84,11 @@ func measureDependence[F fairkl.Float](j *dependenceJob, statistic dependence[F]
 		return err
 	}
 	ky := kx
-	if j.kernel.name == "rbf" {
+	if j.kernel.hasBandwidth() {
 		if r.SigmaY, r.SigmaYFrom, err = chooseSigma(&j.job, j.sigmaY, y); err != nil {
 			return err
 		}
-		ky = fairkl.RBF(r.SigmaY)
+		ky = radialKernels[j.kernel.name].given(r.SigmaY)
 	}
 	tested := j.test.permutations > 0 || j.test.gamma
 	if !tested || r.Statistic == "cka" {

@@ -50,6 +50,9 @@ func (j *job) defineWork(cmd *cobra.Command, outcome interface{ fields() []field
 		if err := cmp.Or(j.kernel.check(flags), j.test.check(flags), oneStandardInput(paths)); err != nil {
 			return err
 		}
+		if j.kernel.name == "ntk" {
+			j.report.Depth = j.kernel.depth
+		}
 		if err := j.perform(cmd, paths, func() error { return work(paths) }); err != nil {
 			return err
 		}

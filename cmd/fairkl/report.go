@@ -53,6 +53,7 @@ type kernelUsed struct {
 	SigmaYFrom string   `json:"sigma_y_from,omitempty"`
 	Degree     *int     `json:"degree,omitempty"`
 	Coef0      *float64 `json:"coef0,omitempty"`
+	Depth      int      `json:"depth,omitempty"`
 }
 
 type category struct {
@@ -144,6 +145,9 @@ func (k kernelUsed) String() string {
 	}
 	if k.Degree != nil {
 		parts = append(parts, fmt.Sprintf("degree %d, coef0 %v", *k.Degree, *k.Coef0))
+	}
+	if k.Depth > 0 {
+		parts = append(parts, fmt.Sprint("depth ", k.Depth))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -21,7 +21,7 @@ func alignApart(c engine.Call, x, y dense.Matrix[float64]) (alignment, error) {
 	if n < 8*apartOfEach {
 		return alignment{}, errImprecise
 	}
-	rest, err := moveFarthestLast(c, samples, [2]int{apartOfEach, apartOfEach})
+	rest, err := moveFarthestLast(c, samples, 0, [2]int{apartOfEach, apartOfEach})
 	if err != nil {
 		return alignment{}, err
 	}
@@ -74,9 +74,10 @@ func alignApart(c engine.Call, x, y dense.Matrix[float64]) (alignment, error) {
 	return a, nil
 }
 
-// moveFarthestLast moves, in both samples, the counts of rows of each that lie
-// farthest out to the end. It returns how many rows come before them.
-func moveFarthestLast[T dense.Float](c engine.Call, samples [2]dense.Matrix[T], counts [2]int) (rest int, err error) {
+// moveFarthestLast moves, in both samples, the rows of each that lie farthest out to
+// the end, and returns how many rows come before them. After apartOfEach, it goes on up
+// to most while their squared distance is above ordinary times that of the nearest.
+func moveFarthestLast[T dense.Float](c engine.Call, samples [2]dense.Matrix[T], ordinary float64, most [2]int) (rest int, err error) {
 	rest = samples[0].Rows
 	for s, sample := range samples {
 		largest, err := engine.Largest(sample)
@@ -88,13 +89,18 @@ func moveFarthestLast[T dense.Float](c engine.Call, samples [2]dense.Matrix[T], 
 		if err != nil {
 			return 0, err
 		}
-		for range min(counts[s], rest) {
+		nearest, _ := engine.Extremes(norms)
+		for moved := range min(most[s], rest) {
 			farthest := max(slices.Index(norms, engine.Greatest(norms[:rest])), 0) // none is if a difference overflows
+			if moved >= apartOfEach && norms[farthest] <= ordinary*nearest {
+				break
+			}
 			rest--
 			norms[farthest] = norms[rest]
 			for _, m := range samples {
-				for j, value := range m.Row(farthest) {
-					m.Row(farthest)[j], m.Row(rest)[j] = m.Row(rest)[j], value
+				from, to := m.Row(farthest), m.Row(rest)
+				for j := range from {
+					from[j], to[j] = to[j], from[j]
 				}
 			}
 		}

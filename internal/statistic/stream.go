@@ -121,7 +121,11 @@ func (s Stream[T]) fold(c engine.Call, batch [2]dense.Matrix[T]) (_ Stream[T], e
 	}
 	rest := all[0].Rows
 	if s.Debiased {
-		if rest, err = moveFarthestLast(c, all, [2]int{heldApart(all[0].Cols), heldApart(all[1].Cols)}); err != nil {
+		ordinary := 64.0
+		if batch[0].Rows == 0 {
+			ordinary = 0 // the held rows may all be outliers
+		}
+		if rest, err = moveFarthestLast(c, all, ordinary, [2]int{heldApart(all[0].Cols), heldApart(all[1].Cols)}); err != nil {
 			return s, err
 		}
 	}
@@ -135,7 +139,7 @@ func (s Stream[T]) fold(c engine.Call, batch [2]dense.Matrix[T]) (_ Stream[T], e
 	return s.with(c, all)
 }
 
-// heldApart returns how many of a side's farthest rows stay out of the summary.
+// heldApart returns the most of a side's farthest rows that stay out of the summary.
 // More outliers than columns cannot be at right angles, so they have large entries
 // off the diagonal too, beside which the diagonal is harmless.
 func heldApart(cols int) int { return min(max(2*cols, apartOfEach), 16*apartOfEach) }

@@ -1,47 +1,44 @@
 """CKA between many layers, and over rows that arrive in batches."""
 
+import abc
 import math
 import threading
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Literal, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fairkl._arrays import arrays, real_array
 from fairkl._bridge import DOUBLE, SINGLE, Array, Precision, Scalar, Term, statistic, value
-from fairkl._parameters import LINEAR, Bandwidth, estimator, rbf
+from fairkl._parameters import estimator
+from fairkl.kernels.algebra import Kernel, Linear, term
 
 __all__ = ["LinearStream", "MinibatchCKA", "cka_matrix"]
 
 Layers: TypeAlias = Sequence[ArrayLike] | Mapping[Any, ArrayLike]
-KernelName: TypeAlias = Literal["linear", "rbf"]
+
+_LINEAR = Linear()
 
 
-def cka_matrix(
-    xs: Layers,
-    ys: Layers | None = None,
-    kernel: KernelName = "linear",
-    sigma: Bandwidth = "median",
-    debiased: bool = False,
-) -> Array:
+def cka_matrix(xs: Layers, ys: Layers | None = None, kernel: Kernel = _LINEAR, debiased: bool = False) -> Array:
     """Returns the CKA of each layer of xs with each layer of ys, or of xs.
 
     Layers come as a list or a dict. Each has one row for each first index, and all have the same rows. Each layer's
-    kernel is computed once, and no n × n matrix is stored. sigma is for "rbf", where each layer has its own median.
+    kernel is computed once, and no n × n matrix is stored. With a median bandwidth, each layer has its own.
     """
-    term, (left, right) = _kernel(kernel, sigma), _layers(xs, ys)
+    k, (left, right) = term("kernel", kernel), _layers(xs, ys)
     dtype = left[0].dtype
-    return _matrix(dtype, "CKAMatrix", term, term, _list(dtype, left), _list(dtype, right), estimator(debiased))
+    return _matrix(dtype, "CKAMatrix", k, k, _list(dtype, left), _list(dtype, right), estimator(debiased))
 
 
-class _Accumulator:
+class _Accumulator(abc.ABC):
     """Holds a Go object, in the precision of its first batch."""
 
     _name: ClassVar[str]
 
-    def __init__(self, *arguments: object) -> None:
-        self._arguments, self._lock = arguments, threading.Lock()
+    def __init__(self, setting: Any) -> None:
+        self._setting, self._lock = setting, threading.Lock()
         self.reset()
 
     def reset(self) -> None:
@@ -68,17 +65,21 @@ class _Accumulator:
         """The number of rows seen."""
         return int(value(DOUBLE, "Accumulator.Rows", self._state[1]))
 
-    def __getstate__(self) -> tuple[Term, str, bytes]:
+    def __getstate__(self) -> tuple[Any, str, bytes]:
         dtype, handle = self._state
-        return self._arguments, dtype.name, value(dtype, "Accumulator.Save", handle)
+        return self._setting, dtype.name, value(dtype, "Accumulator.Save", handle)
 
-    def __setstate__(self, state: tuple[Term, str, bytes]) -> None:
-        self._arguments, name, file = state
+    def __setstate__(self, state: tuple[Any, str, bytes]) -> None:
+        self._setting, name, file = state
         self._lock, dtype = threading.Lock(), np.dtype(name)
         self._state = dtype, value(dtype, f"Load{self._name}", file)
 
     def _empty(self, dtype: Precision) -> tuple[Precision, object]:
-        return dtype, value(dtype, f"New{self._name}", self._arguments)
+        return dtype, value(dtype, f"New{self._name}", self._arguments())
+
+    @abc.abstractmethod
+    def _arguments(self) -> Term:
+        """Returns what the Go constructor takes."""
 
     def _ready_for(self, dtype: Precision) -> tuple[Precision, object]:
         """Returns the state that a batch is added to. The caller holds the lock."""
@@ -99,7 +100,7 @@ class LinearStream(_Accumulator):
     _name = "LinearStream"
 
     def __init__(self, debiased: bool = False) -> None:
-        super().__init__(estimator(debiased))
+        super().__init__(debiased)
 
     def add(self, f: ArrayLike, q: ArrayLike) -> None:
         """Adds the paired rows of f and q. A vector is one column, so a single row has the shape (1, d)."""
@@ -119,18 +120,21 @@ class LinearStream(_Accumulator):
         dtype, handle = self._state
         return statistic(dtype, "LinearStream.CKA", handle)
 
+    def _arguments(self) -> Term:
+        return estimator(self._setting)
+
 
 class MinibatchCKA(_Accumulator):
     """Estimates cka_matrix from random batches: it sums their debiased HSIC terms, and divides once.
 
     This is the estimator of Nguyen, Raghu and Kornblith (2021). It can be pickled, and a call that fails leaves it as
-    it was. sigma is for "rbf", where each layer of each batch has its own median.
+    it was. With a median bandwidth, each layer of each batch has its own.
     """
 
     _name = "MinibatchCKA"
 
-    def __init__(self, kernel: KernelName = "linear", sigma: Bandwidth = "median") -> None:
-        super().__init__(_kernel(kernel, sigma), _kernel(kernel, sigma))
+    def __init__(self, kernel: Kernel = _LINEAR) -> None:
+        super().__init__(kernel)
 
     def add(self, xs: Layers, ys: Layers | None = None) -> None:
         """Adds a batch of at least 4 rows, as the layers of cka_matrix, in the same order every time."""
@@ -147,15 +151,8 @@ class MinibatchCKA(_Accumulator):
         dtype, handle = self._state
         return _matrix(dtype, "MinibatchCKA.CKA", handle)
 
-
-def _kernel(name: KernelName, sigma: Bandwidth) -> Term:
-    if name == "rbf":
-        return rbf("sigma", sigma)
-    if name != "linear":
-        raise ValueError(f'fairkl: bad parameter: kernel is {name!r}, but must be "linear" or "rbf"')
-    if not isinstance(sigma, str) or sigma != "median":
-        raise ValueError('fairkl: bad parameter: sigma is for kernel="rbf", but the kernel is "linear"')
-    return LINEAR
+    def _arguments(self) -> Term:
+        return 2 * term("kernel", self._setting)
 
 
 def _flat(name: str, layer: ArrayLike) -> ArrayLike:

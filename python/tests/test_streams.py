@@ -1,6 +1,9 @@
 import copy
 import pickle
+import re
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +11,7 @@ import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
 import fairkl
+from fairkl.kernels import RBF
 from fairkl.streams import LinearStream, MinibatchCKA, cka_matrix
 
 TOLERANCE = {"float32": 1e-5, "float64": 1e-11}
@@ -36,7 +40,7 @@ def test_matrix_has_the_cka_of_each_pair(dtype: str, debiased: bool) -> None:
     assert got.dtype == dtype
     assert_allclose(got, [[fairkl.cka_linear(x, y, debiased) for y in ys] for x in xs], 0, TOLERANCE[dtype])
     want = [[fairkl.cka_rbf(x, y, "median", "median", debiased) for y in xs] for x in xs]
-    assert_allclose(cka_matrix(xs, kernel="rbf", debiased=debiased), want, 0, TOLERANCE[dtype])
+    assert_allclose(cka_matrix(xs, kernel=RBF("median"), debiased=debiased), want, 0, TOLERANCE[dtype])
 
 
 def test_many_layers_with_many_axes() -> None:
@@ -81,8 +85,8 @@ def test_errors_leave_an_accumulator_as_it_was() -> None:
         (ValueError, r"earlier ones had \[2 3\]", lambda: accumulator.add(layers[::-1])),
         (ValueError, r"xs\[1\] has NaN", lambda: accumulator.add([layers[0], layers[1] * np.nan])),
         (ValueError, "no layers", lambda: accumulator.add([])),
-        (ValueError, "same kernels", lambda: accumulator.merge(MinibatchCKA("rbf"))),
-        (ValueError, 'sigma is for kernel="rbf"', lambda: MinibatchCKA(sigma=2)),
+        (ValueError, "same kernels", lambda: accumulator.merge(MinibatchCKA(RBF()))),
+        (TypeError, "must be a Kernel", lambda: MinibatchCKA("rbf")),
         (TypeError, "list or dict", lambda: accumulator.add(layers[0])),
         (TypeError, "needs float64", lambda: accumulator.add(network(9, 2, 3))),
         (TypeError, "other has seen float64", lambda: accumulator.merge(other)),
@@ -94,3 +98,24 @@ def test_errors_leave_an_accumulator_as_it_was() -> None:
     accumulator.reset()
     with pytest.raises(ValueError, match="no batch"):
         accumulator.cka()
+
+
+def test_examples_in_the_manual() -> None:
+    manual = (Path(__file__).parents[2] / "docs" / "streams.md").read_text(encoding="utf-8")
+    real, generated = network(40, 8, 8)
+    layers = network(60, 4, 5, 6)
+    batches = [([x[i : i + 30] for x in layers], [x[i : i + 30] for x in layers[1:]]) for i in (0, 30)]
+    names = {"real": real, "generated": generated, "resnet": layers, "vit": layers[1:], "batches": batches}
+    for code in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(code, names)
+    assert names["matrix"].shape == names["estimate"].shape == (3, 2)
+    assert_allclose(names["exact"], fairkl.cka_linear(layers[0], layers[2], debiased=True))
+
+    def means(kernel: Callable[..., np.ndarray], debiased: bool) -> float:
+        xx, yy, xy = kernel(real, real), kernel(generated, generated), kernel(real, generated)
+        return (xx + yy)[~np.eye(40, dtype=bool) | (not debiased)].mean() - 2 * xy.mean()
+
+    assert_allclose(names["kid"], means(lambda x, y: (x @ y.T / 8 + 1) ** 3, True), 1e-10)
+    assert_allclose(
+        names["cmmd"], 1000 * means(lambda x, y: np.exp(-((x[:, None] - y) ** 2).sum(2) / 200), False), 1e-10
+    )
