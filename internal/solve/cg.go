@@ -153,6 +153,7 @@ func (s *systems[T]) advance() error {
 			return IndefiniteError(fmt.Sprintf("gives vᵀAv = %.3g for a direction v of column %d", curvature, col))
 		}
 		step := length / curvature
+		residual, direction, product = residual[:len(x)], direction[:len(x)], product[:len(x)]
 		for i := range x {
 			x[i] += step * float64(direction[i])
 			residual[i] -= step * float64(product[i])

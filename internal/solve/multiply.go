@@ -46,17 +46,22 @@ func (job multiplyJob[T, M]) Do(t engine.Task) {
 		t.Index = job.grid.Work().Tasks - 1 - t.Index
 	}
 	band, count := job.grid.At(t.Index), job.vectors.Rows
+	dst := job.dst.View(0, band.I, count, band.Rows)
+	if count >= leastPackedVectors && band.Cols <= job.grid.Tile.Cols { // there is nothing to add up
+		engine.Copy(dst, job.product(t, band.Rect))
+		return
+	}
 	sums := dense.Of(count, band.Rows, engine.Zeros[float64](t.Arena, count*band.Rows))
 	mark := t.Arena.Mark()
 	for at := range band.Tiles {
-		if tile := job.m.tile(at, t.Arena); count < leastPackedVectors {
-			addEach(sums, tile, job.vectors.View(0, at.J, count, at.Cols))
+		if count < leastPackedVectors {
+			addEach(sums, job.m.tile(at, t.Arena), job.vectors.View(0, at.J, count, at.Cols))
 		} else {
-			job.addAll(t, sums, tile, job.packed.Chunks(at.J, at.Cols))
+			engine.AddWide(sums, job.product(t, at))
 		}
 		t.Arena.Rewind(mark)
 	}
-	dense.Convert(job.dst.View(0, band.I, count, band.Rows), sums)
+	dense.Convert(dst, sums)
 }
 
 // addEach takes the vectors one by one, over as many rows as stay in cache.
@@ -70,12 +75,20 @@ func addEach[T dense.Float](sums dense.Matrix[float64], tile, vectors dense.Matr
 	}
 }
 
-func (job *multiplyJob[T, M]) addAll(t engine.Task, sums dense.Matrix[float64], tile dense.Matrix[T], vectors engine.Packed[T]) {
-	product := engine.Product[T]{A: vectors, B: engine.PackHere(t, tile, job.how), Scale: 1, RowBias: job.zeros, ColBias: job.zeros}
-	at := engine.Rect{Rows: sums.Rows, Cols: sums.Cols}
-	part := engine.Scratch[T](engine.Take[T](t.Arena, engine.TileSize[T](at))).For(at)
-	product.Fill(part, at, t.Arena)
-	engine.AddWide(sums, part)
+// product returns the products of one tile with all the vectors at once.
+func (job *multiplyJob[T, M]) product(t engine.Task, at engine.Rect) dense.Matrix[T] {
+	product := engine.Product[T]{
+		A: job.packed.Chunks(at.J, at.Cols), B: engine.PackHere(t, job.m.tile(at, t.Arena), job.how),
+		Scale: 1, RowBias: job.zeros, ColBias: job.zeros,
+	}
+	all := engine.Rect{Rows: job.vectors.Rows, Cols: at.Rows}
+	result := newTile[T](t.Arena, all)
+	product.Fill(result, all, t.Arena)
+	return result
+}
+
+func newTile[T dense.Float](a *engine.Arena, at engine.Rect) dense.Matrix[T] {
+	return engine.Scratch[T](engine.Take[T](a, engine.TileSize[T](at))).For(at)
 }
 
 // combine sets dst to the product of factors and rows.

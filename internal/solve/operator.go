@@ -100,7 +100,7 @@ func (g Gram[T]) Columns(c engine.Call, dst, vectors dense.Matrix[T], bias []T) 
 type prepared[T dense.Float] struct{ *kernel.Matrix[T] }
 
 func (p prepared[T]) tile(at engine.Rect, a *engine.Arena) dense.Matrix[T] {
-	tile := engine.Scratch[T](engine.Take[T](a, engine.TileSize[T](at))).For(at)
+	tile := newTile[T](a, at)
 	p.Entries(tile, at, a)
 	return tile
 }

@@ -29,8 +29,12 @@ func (u Triangle[T]) Backward(c engine.Call, dst, b dense.Matrix[T]) error {
 
 func (u Triangle[T]) substitute(c engine.Call, dst, b dense.Matrix[T], backward bool) error {
 	defer c.Arena.Rewind(c.Arena.Mark())
-	if b.Cols == 1 {
-		u.substituteVector(c.Arena, dst, b, backward)
+	// A tile takes two calls for each row, however narrow. Few columns do not repay those.
+	const fewColumns = 3
+	if b.Cols == 1 || b.Cols <= fewColumns && u.blocks == 1 {
+		for j := range b.Cols {
+			u.substituteVector(c.Arena, dst.View(0, j, b.Rows, 1), b.View(0, j, b.Rows, 1), backward)
+		}
 		return c.Checkpoint(1)
 	}
 	lanes := simd.For[T]().Lanes

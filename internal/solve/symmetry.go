@@ -7,6 +7,7 @@ import (
 
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
 // CheckSymmetric returns engine.ErrNotFinite, or an AsymmetryError if aᵢⱼ and
@@ -41,9 +42,11 @@ type symmetryJob[T dense.Float] struct {
 
 func (job symmetryJob[T]) Do(t engine.Task) {
 	at := job.grid.At(t.Index).Rect
-	cleared := job.clearColumns(at, t.Arena)
+	if job.isClear(at, t.Arena) {
+		return
+	}
 	for i := at.I; i < at.I+at.Rows; i++ {
-		for j := max(i, at.J+cleared); j < at.J+at.Cols; j++ {
+		for j := max(i, at.J); j < at.J+at.Cols; j++ {
 			entry, mirror := float64(job.a.Row(i)[j]), float64(job.a.Row(j)[i])
 			if gap := math.Abs(entry - mirror); gap != 0 && !(gap < job.tolerance*max(job.roots[i]*job.roots[j], math.Abs(entry))) {
 				t.Sums[0] = float64(i)*float64(job.a.Cols) + float64(j+1)
@@ -53,23 +56,20 @@ func (job symmetryJob[T]) Do(t engine.Task) {
 	}
 }
 
-// clearColumns returns how many of a block's columns pass a stricter test, in vectors.
-func (job symmetryJob[T]) clearColumns(at engine.Rect, a *engine.Arena) int {
-	ops := newRowOps[T](a)
-	gaps := engine.TakeMatrix[T](a, at.Rows, at.Cols/ops.Lanes*ops.Lanes)
-	if gaps.Cols == 0 {
-		return 0
+// isClear reports whether a block passes a stricter test, in vectors.
+func (job *symmetryJob[T]) isClear(at engine.Rect, a *engine.Arena) bool {
+	routines, gaps := simd.For[T](), engine.TakeMatrix[T](a, at.Rows, at.Cols)
+	mirror, whole := job.a.View(at.J, at.I, at.Cols, at.Rows), at.Cols/routines.Lanes*routines.Lanes
+	if whole == 0 {
+		return false
 	}
-	ops.Transpose(gaps, job.a.View(at.J, at.I, gaps.Cols, at.Rows))
-	one := engine.Bias[T](a, 1, 1)
-	for i := range at.Rows {
-		ops.subtract(gaps.Row(i), job.a.View(at.I+i, at.J, 1, gaps.Cols), one, 1)
+	routines.Transpose(gaps, mirror.View(0, 0, whole, at.Rows))
+	if last := at.Cols - routines.Lanes; whole < at.Cols { // these overlap the others
+		routines.Transpose(gaps.View(0, last, at.Rows, routines.Lanes), mirror.View(last, 0, routines.Lanes, at.Rows))
 	}
+	routines.Bilinear(gaps, gaps, engine.In(job.a, at), 0, 1, -1, 0)
 	widest, _ := engine.Largest(gaps) // NaN fails the test
-	if widest <= job.tolerance*slices.Min(job.roots[at.I:][:at.Rows])*slices.Min(job.roots[at.J:][:at.Cols]) {
-		return gaps.Cols
-	}
-	return 0
+	return widest <= job.tolerance*slices.Min(job.roots[at.I:][:at.Rows])*slices.Min(job.roots[at.J:][:at.Cols])
 }
 
 func (job symmetryJob[T]) Merge(t engine.Task) { job.first[0] = cmp.Or(job.first[0], t.Sums[0]) }

@@ -34,8 +34,9 @@ func (u *Triangle[T]) forwardVector(x []T, sums []float64, a *engine.Arena) {
 			row := diagonal.Row(j)
 			x[j] = T((float64(x[j]) - sums[j]) / float64(row[j]))
 			upward[i*u.side+diagonal.Rows-1-j] = x[j]
-			for k, solved := j+1, float64(x[j]); k < len(row); k++ {
-				sums[k] += float64(row[k]) * solved
+			solved, later := float64(x[j]), sums[j+1:len(row)]
+			for k, entry := range row[j+1:][:len(later)] {
+				later[k] += float64(entry) * solved
 			}
 		}
 	}
