@@ -53,11 +53,12 @@ func drawChart(path string, panels []panel) error {
 	return errors.Join(err, file.Close())
 }
 
-func (panel panel) plot(first bool) *plot.Plot {
+func (panel panel) plot(withLegend bool) *plot.Plot {
 	p, grid := plot.New(), plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{225}, color.Gray{225}
 	p.Add(grid)
-	p.Title.Text, p.X.Label.Text = panel.title, "Time for a row, µs"
+	// The title names the vertical axis, since plot misplaces the label of a logarithmic one.
+	p.Title.Text, p.X.Label.Text = panel.title+"\nRMS error of the RBF kernel", "Time for a row, µs"
 	for i, curve := range panel.curves {
 		var points plotter.XYs
 		for _, at := range curve {
@@ -67,16 +68,15 @@ func (panel panel) plot(first bool) *plot.Plot {
 		line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: marks[i].Color, Width: 1.5}}
 		scatter := &plotter.Scatter{XYs: points, GlyphStyle: marks[i]}
 		label := must(plotter.NewLabels(plotter.XYLabels{XYs: points[last:], Labels: []string{fmt.Sprint(curve[last].count)}}))
-		label.TextStyle[0].Color, label.Offset = marks[i].Color, vg.Point{X: -12, Y: -16}
+		label.TextStyle[0].Color, label.Offset = marks[i].Color, vg.Point{X: 6, Y: -3}
 		p.Add(line, scatter, label)
-		if first {
-			p.Y.Label.Text = "Root mean square error of the RBF kernel"
+		if withLegend {
 			p.Legend.Add(methods[i].name, line, scatter)
 		}
 	}
 	p.Legend.Left, p.Legend.XOffs, p.Legend.Padding = true, 8, 4
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Min, axis.Max = math.Pow10(int(math.Floor(math.Log10(axis.Min)))), axis.Max*1.5
+		axis.Min, axis.Max = 0.99*math.Pow10(int(math.Floor(math.Log10(axis.Min)))), axis.Max*1.5
 		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
 	}
 	return p

@@ -75,10 +75,11 @@ func TestEmbedMethodsAreTheLibrarys(t *testing.T) {
 	workIn(t, map[string]string{"x.npy": encoded(3, x.Data...)})
 	sigma, landmarks := must(fairkl.MedianBandwidth(x)), must(fairkl.SampleLandmarks(x, 5, 7))
 	for flags, m := range map[string]*fairkl.FeatureMap[float32]{
-		"structured":            must(fairkl.NewStructuredMap[float32](3, 5, sigma, 7)),
-		"sign":                  must(fairkl.NewSignMap[float32](3, 5, 7)),
-		"nystrom":               must(fairkl.NewNystromMap(fairkl.RBF(sigma), landmarks)),
-		"nystrom --kernel poly": must(fairkl.NewNystromMap(fairkl.Polynomial(3, 1), landmarks)),
+		"structured":                 must(fairkl.NewStructuredMap[float32](3, 5, sigma, 7)),
+		"sign":                       must(fairkl.NewSignMap[float32](3, 5, 7)),
+		"nystrom":                    must(fairkl.NewNystromMap(fairkl.RBF(sigma), landmarks)),
+		"nystrom --kernel laplacian": must(fairkl.NewNystromMap(must(fairkl.FixBandwidth(fairkl.LaplacianMedian(), x)), landmarks)),
+		"nystrom --kernel poly":      must(fairkl.NewNystromMap(fairkl.Polynomial(3, 1), landmarks)),
 	} {
 		var library strings.Builder
 		must(0, m.Save(&library))

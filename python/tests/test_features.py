@@ -33,7 +33,7 @@ every_kind = pytest.mark.parametrize("kind", [FourierFeatures, NystromFeatures, 
         ("dense", FourierFeatures(9, 2, 7)),
         ("structured", StructuredFeatures(259, 2, 7)),
         ("sign", SignFeatures(9, 7)),
-        ("nystrom", NystromFeatures(4, 2, 7)),
+        ("nystrom", NystromFeatures(4, fairkl.RBF(2), 7)),
     ],
 )
 def test_seeds_and_files_are_those_of_go(name: str, unfitted: FeatureMap, dtype: str, tmp_path: Path) -> None:
@@ -51,7 +51,7 @@ def test_seeds_and_files_are_those_of_go(name: str, unfitted: FeatureMap, dtype:
 def test_copies_give_the_same_bits(kind: type, x: np.ndarray, dtype: str) -> None:
     fitted = kind(8, seed=None).fit(x.astype(dtype))
     for other in pickle.loads(pickle.dumps(fitted)), copy.deepcopy(fitted):
-        assert other.get_params() == fitted.get_params()
+        assert repr(other) == repr(fitted)
         for rows in x, x.astype("float32"):
             np.testing.assert_array_equal(other.transform(rows), fitted.transform(rows), strict=True)
 
@@ -59,9 +59,12 @@ def test_copies_give_the_same_bits(kind: type, x: np.ndarray, dtype: str) -> Non
 @pytest.mark.parametrize("kind", [FourierFeatures, NystromFeatures, StructuredFeatures])
 def test_search_over_a_pipeline(kind: type) -> None:
     x, y = make_circles(200, noise=0.05, factor=0.5, random_state=0)
-    step = f"{kind.__name__.lower()}__sigma"
-    search = GridSearchCV(make_pipeline(kind(50), RidgeClassifier()), {step: [1e3, 0.5]}, cv=2).fit(x, y)
-    assert search.best_params_ == {step: 0.5}
+    name, grid = (
+        ("kernel", [fairkl.Linear(), fairkl.Laplacian(1)]) if kind is NystromFeatures else ("sigma", [1e3, 0.5])
+    )
+    step = f"{kind.__name__.lower()}__{name}"
+    search = GridSearchCV(make_pipeline(kind(50), RidgeClassifier()), {step: grid}, cv=2).fit(x, y)
+    assert search.best_params_ == {step: grid[1]}
     assert search.score(x, y) > 0.99
     assert search.best_estimator_[:-1].transform(x).shape == (
         200,
@@ -77,7 +80,10 @@ def test_weights_of_scikit_learn(x: np.ndarray) -> None:
 
 def test_given_landmarks_agree_with_scikit_learn(x: np.ndarray) -> None:
     theirs = Nystroem(gamma=1 / (2 * 3**2), n_components=5, random_state=0).fit(x)
-    got, want = NystromFeatures(sigma=3, landmarks=theirs.components_).fit_transform(x), theirs.transform(x)
+    got, want = (
+        NystromFeatures(kernel=fairkl.RBF(3), landmarks=theirs.components_).fit_transform(x),
+        theirs.transform(x),
+    )
     np.testing.assert_allclose(got @ got.T, want @ want.T, atol=1e-11)
 
 
@@ -117,3 +123,5 @@ def test_errors(x: np.ndarray, tmp_path: Path) -> None:
     }.items():
         with pytest.raises(ValueError, match=message):
             call()
+    with pytest.raises(TypeError, match="Python function"):
+        NystromFeatures(2, fairkl.FuncKernel(np.dot)).fit(x)

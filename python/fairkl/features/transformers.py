@@ -10,10 +10,13 @@ from numpy.typing import ArrayLike
 
 from fairkl._arrays import arrays, columns
 from fairkl._bridge import Array, matrix
-from fairkl._parameters import Bandwidth, integer, rbf
+from fairkl._parameters import Bandwidth, integer
 from fairkl._random import fourier_arguments, key
 from fairkl.features._built import Built
 from fairkl.features.feature_map import FeatureMap
+from fairkl.kernels.algebra import RBF, Kernel, term
+
+_MEDIAN_RBF = RBF("median")
 
 
 @dataclass(eq=False)
@@ -53,13 +56,13 @@ class SignFeatures(FeatureMap):
 
 @dataclass(eq=False)
 class NystromFeatures(FeatureMap):
-    """Nyström features, one for each landmark.
+    """Nyström features of any kernel without a Python function in it, one for each landmark.
 
     The landmarks are n_features rows of X that the seed chooses, unless they are given.
     """
 
     n_features: SupportsIndex = 100
-    sigma: Bandwidth = "median"
+    kernel: Kernel = _MEDIAN_RBF
     seed: SupportsIndex | None = 0
     landmarks: ArrayLike | None = None
 
@@ -71,4 +74,4 @@ class NystromFeatures(FeatureMap):
             x, z = arrays(X=x, landmarks=self.landmarks)
             if columns(x) != columns(z):
                 raise ValueError(f"fairkl: wrong shape: X has {columns(x)} columns but landmarks has {columns(z)}")
-        return Built(x.dtype, "NewNystromMap", rbf("sigma", self.sigma), x, z)
+        return Built(x.dtype, "NewNystromMap", term("kernel", self.kernel), x, z)
