@@ -52,6 +52,7 @@ type recipe struct {
 	name        string
 	args        []any // numbers and kernels
 	depth, size int
+	features    int // of all the caller's maps in it
 	// opaque says that a caller's function is somewhere in it.
 	opaque bool
 }
@@ -63,7 +64,8 @@ func called(name string, args ...any) Kernel {
 	for _, arg := range args {
 		if part, ok := arg.(Kernel); ok {
 			inner := cmp.Or(part.recipe, &recipe{depth: 1, size: 1})
-			r.depth, r.size, r.opaque = max(r.depth, 1+inner.depth), r.size+inner.size, r.opaque || inner.opaque
+			r.depth, r.size = max(r.depth, 1+inner.depth), r.size+inner.size
+			r.features, r.opaque = r.features+inner.features, r.opaque || inner.opaque
 			k.median, k.err = k.median || part.median, cmp.Or(k.err, part.check())
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/memory"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
@@ -25,8 +26,22 @@ func FixBandwidth[F Float](k Kernel, x Matrix[F], opts ...Option) (_ Kernel, err
 
 // resolve returns k with its bandwidths chosen from the samples, if it has none.
 func resolve[F Float](c engine.Call, k Kernel, samples ...dense.Matrix[F]) (kernel.Spec, error) {
+	if k.recipe != nil {
+		if err := fitsCopies(k.recipe, samples); err != nil {
+			return kernel.Spec{}, err
+		}
+	}
 	k, err := fixBandwidth(c.Aside(), k, samples...)
 	return k.spec, err
+}
+
+// fitsCopies checks that the machine has room for each part's copies of the rows, or of their features.
+func fitsCopies[F Float](r *recipe, rows dense.Stack[F]) error {
+	size := 2 * float64(rows.Rows()) * (float64(r.size)*float64(rows.Cols()) + float64(r.features)) * float64(dense.SizeOf[F]())
+	if size > 1<<24 && size > memory.Limit() { // a small call is spared a look at the machine
+		return fail(ErrTooLarge, "the parts and features of the kernel take %.3g bytes on %d rows, above the memory limit of %.3g", size, rows.Rows(), memory.Limit())
+	}
+	return nil
 }
 
 func fixBandwidth[F Float](c engine.Call, k Kernel, samples ...dense.Matrix[F]) (Kernel, error) {

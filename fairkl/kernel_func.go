@@ -38,7 +38,9 @@ func FeatureKernel(count int, features func(dst, x []float64)) Kernel {
 		}
 		return nil
 	}
-	return opaque("FeatureKernel", features == nil, count).is(kernel.Features(count, write), between("count", count, 1, 1<<16))
+	k := opaque("FeatureKernel", features == nil, count)
+	k.recipe.features = count
+	return k.is(kernel.Features(count, write), between("count", count, 1, 1<<16))
 }
 
 func opaque(name string, missing bool, args ...any) Kernel {

@@ -3,6 +3,7 @@ package fairkl_test
 import (
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,6 +74,13 @@ func TestAFailingFunctionIsNamed(t *testing.T) {
 				t.Errorf("%v gave error %v, want %q", test.k, err, test.text)
 			}
 		}
+	}
+}
+
+func TestTooManyFeaturesAreRefused(t *testing.T) {
+	wide, x := fairkl.FeatureKernel(1<<16, func(_, _ []float64) {}), fairkl.Column(make([]float64, 1<<20))
+	if _, err := fairkl.MMD(fairkl.Sum(wide, slices.Repeat([]fairkl.Kernel{wide}, 200)...), x, x); !errors.Is(err, fairkl.ErrTooLarge) {
+		t.Errorf("got error %v", err)
 	}
 }
 

@@ -168,6 +168,22 @@ func TestKernelsWorkWhereverOneIsTaken(t *testing.T) {
 	}
 }
 
+// Landmarks that nearly repeat show whether a kernel's rounding errors are as small as Nyström takes them to be.
+func TestNystromStaysBelowACombination(t *testing.T) {
+	for _, k := range []fairkl.Kernel{fairkl.Scaled(1, fairkl.RBF(1)), fairkl.Power(fairkl.RBF(3), 9), fairkl.Power(fairkl.Cosine(), 300)} {
+		for seed := range uint64(20) {
+			centers, x := normal[float64](seed, 10, 8), normal[float64](seed+99, 60, 8)
+			for i := range x.Rows {
+				floats.Scale([]float64{1e-8 * float64(1+seed), 0.3}[i/30], x.Row(i))
+				floats.AddScaled(x.Row(i), 8, centers.Row(i%10))
+			}
+			if largest := slices.Max(must(fairkl.Nystrom(k, x, rowsBetween(x, 0, 30))).Data); !(largest <= 1+1e-11) {
+				t.Errorf("%v is at most 1, but its approximation reaches %v", k, largest)
+			}
+		}
+	}
+}
+
 func TestKernelParametersAreChecked(t *testing.T) {
 	deep, wide := fairkl.Cosine(), fairkl.Cosine()
 	for range 100 {

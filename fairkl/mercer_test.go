@@ -3,6 +3,7 @@ package fairkl_test
 import (
 	"errors"
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -27,7 +28,7 @@ func drawKernel(t *rapid.T, depth int) fairkl.Kernel {
 	case 1:
 		return fairkl.Product(k, drawKernel(t, 0), drawKernel(t, 0))
 	case 2:
-		return fairkl.Scaled(rapid.Float64Range(0, 3).Draw(t, "factor"), k)
+		return fairkl.Scaled(rapid.SampledFrom([]float64{0, 1e-9, 0.3, 7}).Draw(t, "factor"), k)
 	case 3:
 		return fairkl.Power(k, rapid.IntRange(0, 3).Draw(t, "degree"))
 	case 4:
@@ -44,10 +45,12 @@ func TestKernelsAndTheirCombinationsPassMercer(t *testing.T) {
 		if _, err := fairkl.CheckMercer(k, x); err != nil {
 			t.Fatal(err)
 		}
-		if gram, err := fairkl.Gram(k, x); !errors.Is(err, fairkl.ErrOverflow) {
-			if _, err := fairkl.CheckMercerFromGram(must(gram, err)); err != nil {
-				t.Fatalf("%v in float32: %v", k, err)
-			}
+		gram, err := fairkl.Gram(k, x)
+		if errors.Is(err, fairkl.ErrOverflow) || slices.Max(must(gram, err).Data) < 1e-30 {
+			return // float32 cannot hold it
+		}
+		if _, err := fairkl.CheckMercerFromGram(gram); err != nil {
+			t.Fatalf("%v in float32: %v", k, err)
 		}
 	})
 }

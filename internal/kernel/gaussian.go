@@ -45,7 +45,12 @@ func (m *Matrix[T]) expand(c engine.Call, x, y dense.Matrix[T]) (done bool, err 
 	}
 	factor := float64(m.factor(e))
 	reach := factor * max(engine.Greatest(m.A.Norms), engine.Greatest(m.B.Norms))
-	if !(reach*max(m.spec.outerGain, 1) <= safeReach[T](x.Cols)) {
+	limit := safeReach[T](x.Cols)
+	if m.spec.outerGain > 0 {
+		// A combination magnifies the error, and its Gain tells of no cancelling.
+		limit = min(limit/m.spec.outerGain, 2)
+	}
+	if !(reach <= limit) {
 		c.Arena.Rewind(mark)
 		return false, nil
 	}
