@@ -22,7 +22,7 @@ type settings struct {
 }
 
 func parse(args []string) (s settings, err error) {
-	s.Suites, s.Precisions = []string{report.Headline, report.Sweep, report.Scaling}, []string{job.Float32, job.Float64}
+	s.Suites, s.Precisions = slices.Clone(contest.Suites), []string{job.Float32, job.Float64}
 	s.AllThreads, s.Filter = runtime.GOMAXPROCS(0), regexp.MustCompile("")
 	names := []string{"ours", "peers"}
 

@@ -7,4 +7,5 @@ dependencies:
   - scikit-learn
   - jax
   - pytorch=*=cpu_generic*
+  - hyppo
   - setuptools

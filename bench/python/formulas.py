@@ -4,37 +4,48 @@ A method with a function's name offers that function. On JAX the augmented assig
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import further_kernels
 import numpy as np
 from job import CG_ITERATIONS, CG_TOLERANCE, Array, Call, Job, Kernel
 
-# Which of the two sides of HSIC and CKA to multiply.
+# Which samples' Gram matrices to multiply.
 Pairs = list[tuple[int, int]]
 CROSS = [(0, 1)]
 ALL_PAIRS = [(0, 1), (0, 0), (1, 1)]
 
 
 class Formulas:
-    """A subclass gives xp, median_of, solve_cholesky, whiten and draw."""
+    """A subclass gives xp, median_of, solve_cholesky, whiten, draw and manhattan."""
 
     xp: Any
 
     def prepare(self, job: Job, arrays: list[np.ndarray]) -> Call | None:
         if not self.offers(job):
             return None
-        return partial(getattr(self, job.function), job, *map(self.xp.asarray, arrays))
+        return partial(getattr(self, job.function), job, *self.inputs(job, arrays))
+
+    def inputs(self, job: Job, arrays: list[np.ndarray]) -> list[Array]:
+        """Returns the arrays in the library's type, and after them what a built map would hold."""
+        inputs = [self.xp.asarray(a) for a in arrays]
+        if job.function == "nystrom_transform":
+            z = inputs[1]
+            inputs.append(self.whiten(self.matrix(job.kernel, z, z), self.xp.eye(len(z), dtype=z.dtype)).T)
+        return inputs
 
     def offers(self, job: Job) -> bool:
         return hasattr(self, job.function) and not job.huge
 
-    def exp(self, a: Array) -> Array:
-        return self.xp.exp(a, out=a)
+    def in_place(self, function: str, a: Array, *arguments: float) -> Array:
+        return getattr(self.xp, function)(a, *arguments, out=a)
 
-    def cos(self, a: Array) -> Array:
-        return self.xp.cos(a, out=a)
+    def equal_rows(self, x: Array) -> Array:
+        codes = self.xp.asarray(np.unique(np.asarray(x), axis=0, return_inverse=True)[1])
+        return self.xp.asarray(codes[:, None] == codes, dtype=x.dtype)
 
     def with_diagonal(self, k: Array, value: float) -> Array:
         k.ravel()[:: len(k) + 1] = value
@@ -74,7 +85,9 @@ class Formulas:
 
     def matrix(self, kernel: Kernel, x: Array, y: Array) -> Array:
         if kernel.name == "rbf":
-            return self.exp(self.scaled_distances(-0.5 / kernel.sigma**2, x, y))
+            return self.in_place("exp", self.scaled_distances(-0.5 / kernel.sigma**2, x, y))
+        if kernel.name not in ("linear", "poly"):
+            return getattr(further_kernels, kernel.name)(self, kernel, x, y)
         k = x @ y.T
         if kernel.name == "poly":
             k += kernel.coef0
@@ -84,13 +97,14 @@ class Formulas:
             return power
         return k
 
-    def moments(self, job: Job, x: Array, y: Array, pairs: Pairs) -> list[Array]:
+    def moments(self, job: Job, samples: Sequence[Array], pairs: Pairs) -> list[Array]:
         """Returns the inner products of the centered Gram matrices."""
         if job.kernel.name == "linear":
-            x, y = x - x.mean(0), y - y.mean(0)
-            if x.shape[1] + y.shape[1] < len(x):
-                return [self.feature_moment(job, (x, y)[a], (x, y)[b]) for a, b in pairs]
-        return self.pair_moments(job, [(self.resolved(job.kernel, x), x), (self.resolved(job.kernel_y, y), y)], pairs)
+            samples = [x - x.mean(0) for x in samples]
+            if sum(x.shape[1] for x in samples) < len(samples[0]):
+                return [self.feature_moment(job, samples[a], samples[b]) for a, b in pairs]
+        sides = [(self.resolved(job.kernel_y if i else job.kernel, x), x) for i, x in enumerate(samples)]
+        return self.pair_moments(job, sides, pairs)
 
     def pair_moments(self, job: Job, sides: list[tuple[Kernel, Array]], pairs: Pairs) -> list[Array]:
         grams = [self.matrix(kernel, x, x) for kernel, x in sides]
@@ -145,10 +159,10 @@ class Formulas:
         return self.with_diagonal(h, 1 - 1 / job.count)
 
     def hsic(self, job: Job, x: Array, y: Array) -> Array:
-        return hsic(job, len(x), *self.moments(job, x, y, CROSS))
+        return hsic(job, len(x), *self.moments(job, [x, y], CROSS))
 
     def cka(self, job: Job, x: Array, y: Array) -> Array:
-        return cka(*self.moments(job, x, y, ALL_PAIRS))
+        return cka(*self.moments(job, [x, y], ALL_PAIRS))
 
     def hsic_from_gram(self, job: Job, *grams: Array) -> Array:
         return hsic(job, len(grams[0]), *self.gram_moments(job, grams, CROSS))
@@ -167,13 +181,18 @@ class Formulas:
     def fourier(self, job: Job, x: Array, w: Array, b: Array) -> Array:
         z = x @ w
         z += b
-        z = self.cos(z)
+        z = self.in_place("cos", z)
         z *= math.sqrt(2 / w.shape[1])
         return z
 
     def embed(self, job: Job, x: Array) -> Array:
         normal, uniform = self.draw(x, job.count)
         return self.fourier(job, x / job.kernel.sigma, normal, 2 * math.pi * uniform)
+
+    structured = fourier  # the peers' features are dense
+
+    def nystrom_transform(self, job: Job, x: Array, z: Array, whitening: Array) -> Array:
+        return self.matrix(job.kernel, x, z) @ whitening
 
     def nystrom(self, job: Job, x: Array, z: Array) -> Array:
         features = self.whiten(self.matrix(job.kernel, z, z), self.matrix(job.kernel, z, x))

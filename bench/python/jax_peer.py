@@ -1,20 +1,20 @@
 """JAX, with each job compiled ahead of time as a whole."""
 
-from functools import partial
+from functools import partial, reduce
 
 import jax
 import jax.numpy as jnp
 import jax.scipy.linalg
 import jax.scipy.sparse.linalg
 import numpy as np
-from formulas import Formulas
+from answers import Answers
 from job import CG_ITERATIONS, CG_TOLERANCE, Array, Call, Job
 
 jax.config.update("jax_platforms", "cpu")
 jax.config.update("jax_cpu_enable_async_dispatch", False)  # handing a call to another thread only adds to its time
 
 
-class Jax(Formulas):
+class Jax(Answers):
     xp = jnp
     about = f"JAX {jax.__version__}"
 
@@ -22,19 +22,28 @@ class Jax(Formulas):
         # XLA's median is a full sort, which takes seconds where the other peers take milliseconds.
         if not self.offers(job) or job.kernel.median or job.function == "median":
             return None
+        if job.function in ("hsic_test", "mmd_test", "minibatch_cka", "stream_cka"):  # these draw or loop in Python
+            return None
         jax.config.update("jax_enable_x64", job.precision == "float64")
         jax.clear_caches()
-        inputs = jax.block_until_ready([jnp.asarray(a) for a in arrays])
+        inputs = jax.block_until_ready(self.inputs(job, arrays))
         if job.function == "embed":  # an argument, or XLA could draw the weights while compiling
             inputs.append(jax.random.key(0))
-        compiled = jax.jit(partial(getattr(self, job.function), job)).lower(*inputs).compile()
+        function = partial(getattr(self, job.differentiated or job.function), job)
+        compiled = jax.jit(jax.value_and_grad(function) if job.differentiated else function).lower(*inputs).compile()
+        if job.differentiated:
+            return lambda: jax.block_until_ready(compiled(*inputs))
         return lambda: compiled(*inputs).block_until_ready()
 
-    def exp(self, a: Array) -> Array:
-        return jnp.exp(a)
+    def in_place(self, function: str, a: Array, *arguments: float) -> Array:
+        return getattr(jnp, function)(a, *arguments)
 
-    def cos(self, a: Array) -> Array:
-        return jnp.cos(a)
+    def manhattan(self, x: Array, y: Array) -> Array:
+        """XLA fuses a sum of columns into one loop, and is slower to reduce over a short axis."""
+        return sum(jnp.abs(a[:, None] - b) for a, b in zip(x.T, y.T, strict=True))
+
+    def equal_rows(self, x: Array) -> Array:
+        return reduce(jnp.logical_and, (a[:, None] == a for a in x.T)).astype(x.dtype)
 
     def dot(self, a: Array, b: Array) -> Array:
         return (a * b).sum()

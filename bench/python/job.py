@@ -1,16 +1,17 @@
 """What the harness asks for. This mirrors internal/job."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
 
 Array = Any  # of NumPy, PyTorch or JAX
-Call = Callable[[], Array]
+Call = Callable[[], Array | tuple[Array, ...]]  # a tuple stands for its parts' entries in turn
 
 CG_TOLERANCE = 1e-5
 CG_ITERATIONS = 100
+REGULARIZATION = 1
 
 
 @dataclass(slots=True)
@@ -19,10 +20,16 @@ class Kernel:
     sigma: float  # 0 for the median bandwidth
     degree: int
     coef0: float
+    nu: float
+    depth: int
 
     @property
     def median(self) -> bool:
         return self.name == "rbf" and not self.sigma
+
+    @property
+    def gamma(self) -> float | None:
+        return 0.5 / self.sigma**2 if self.sigma else None
 
 
 @dataclass(slots=True)
@@ -39,6 +46,15 @@ class Job:
     @classmethod
     def parse(cls, fields: dict[str, Any]) -> "Job":
         return cls(**fields | {name: Kernel(**fields[name]) for name in ("kernel", "kernel_y")})
+
+    def batches(self, samples: Sequence[Array]) -> Iterator[list[Array]]:
+        for first in range(0, len(samples[0]), self.count):
+            yield [x[first : first + self.count] for x in samples]
+
+    @property
+    def differentiated(self) -> str:
+        """The statistic whose gradient is asked for, or nothing."""
+        return self.function.rpartition("_gradient")[0]
 
     @property
     def huge(self) -> bool:

@@ -2,14 +2,14 @@
 
 import numpy as np
 import scipy.linalg
+from answers import Answers
 from blas import loaded_blas
-from formulas import Formulas
 from job import Array, Job
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 from tiled import Tiled
 
 
-class NumPy(Formulas):
+class NumPy(Answers):
     xp = np
     about = f"NumPy {np.__version__}, {loaded_blas()}"
 
@@ -29,6 +29,12 @@ class NumPy(Formulas):
         squares.partition(middle)
         below = squares[middle] if len(squares) % 2 else squares[:middle].max()
         return float(np.sqrt(below) + np.sqrt(squares[middle])) / 2
+
+    def manhattan(self, x: Array, y: Array) -> Array:
+        return cdist(x, y, "cityblock").astype(x.dtype, copy=False)
+
+    def permuted(self, k: Array, order: Array) -> Array:
+        return k.take(order, 0).take(order, 1, mode="wrap")
 
     def draw(self, x: Array, count: int) -> tuple[Array, Array]:
         return self.random.standard_normal((x.shape[1], count), x.dtype), self.random.random(count, x.dtype)

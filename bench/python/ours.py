@@ -1,11 +1,16 @@
 """The fairkl package, called as a user would."""
 
+from collections.abc import Iterable, Sequence
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
-from job import CG_ITERATIONS, CG_TOLERANCE, Call, Job
+from job import CG_ITERATIONS, CG_TOLERANCE, Array, Call, Job, Kernel
 
 import fairkl
+from fairkl import gradients, streams
+
+outcome = attrgetter("statistic", "p_value")
 
 
 class Ours:
@@ -20,6 +25,8 @@ class Ours:
                 return partial(fairkl.linear_kernel, *arrays)
             case "gram", "poly":
                 return partial(fairkl.polynomial_kernel, *arrays, degree=job.kernel.degree, coef0=job.kernel.coef0)
+            case "gram", _:
+                return partial(further_kernel(job.kernel), *arrays)
             case "center", _:
                 return partial(fairkl.center_gram_unbiased if job.debiased else fairkl.center_kernel, *arrays)
             case "centering_matrix", _ if fairkl.centering_matrix(1).dtype == job.precision:
@@ -34,8 +41,28 @@ class Ours:
                 return partial(fairkl.hsic_biased, *arrays)
             case "cka_from_gram", _:
                 return partial(fairkl.cka_debiased if job.debiased else fairkl.cka_biased, *arrays)
+            case "hsic_test", _:
+                return lambda: outcome(fairkl.hsic_test(*arrays, sigma, sigma_y, permutations=job.count))
+            case "mmd_test", _:
+                return lambda: outcome(fairkl.mmd_test(*arrays, sigma, permutations=job.count))
+            case "hsic_gradient" | "cka_gradient", _:
+                return partial(getattr(gradients, job.function), *arrays, sigma, sigma_y)
+            case "mmd_gradient", _:
+                return partial(gradients.mmd_gradient, *arrays, sigma)
+            case "cka_matrix", kernel:
+                return partial(streams.cka_matrix, arrays, kernel=kernel, sigma=sigma)
+            case "minibatch_cka", kernel:
+                return lambda: streamed(streams.MinibatchCKA(kernel, sigma), zip(job.batches(arrays)))
+            case "stream_cka", _:
+                return lambda: streamed(streams.LinearStream(), job.batches(arrays))
             case "fourier", _:
-                return partial(fairkl.random_kitchen_sinks, *arrays)
+                x, w, b = arrays
+                return partial(fairkl.FeatureMap.from_weights(w, b[0]).transform, x)
+            case "structured", _:
+                return partial(fairkl.StructuredFeatures(job.count, sigma).fit(arrays[0]).transform, arrays[0])
+            case "nystrom_transform", _:
+                x, z = arrays
+                return partial(fairkl.NystromFeatures(sigma=sigma, landmarks=z).fit(x).transform, x)
             case "embed", _:
                 return partial(fairkl.random_fourier_features, *arrays, job.count, sigma, 0)
             case "nystrom", "rbf":
@@ -45,3 +72,20 @@ class Ours:
             case "solve_cg", _:
                 return partial(fairkl.solve_cg, *arrays, maxiter=CG_ITERATIONS, tol=CG_TOLERANCE)
         return None
+
+
+def further_kernel(kernel: Kernel) -> "fairkl.Kernel":
+    return {
+        "laplacian": partial(fairkl.Laplacian, sigma=kernel.sigma),
+        "matern": partial(fairkl.Matern, nu=kernel.nu, sigma=kernel.sigma),
+        "cosine": fairkl.Cosine,
+        "delta": fairkl.Delta,
+        "arcsine": fairkl.Arcsine,
+        "ntk": partial(fairkl.NTK, depth=kernel.depth),
+    }[kernel.name]()
+
+
+def streamed(accumulator: streams.LinearStream | streams.MinibatchCKA, batches: Iterable[Sequence[Array]]) -> Array:
+    for arguments in batches:
+        accumulator.add(*arguments)
+    return accumulator.cka()

@@ -18,8 +18,10 @@ CONTESTANTS = {
     "numpy-tiled": ("numpy_peer", "TiledNumPy"),
     "torch": ("torch_peer", "Torch"),
     "torch-tiled": ("torch_peer", "TiledTorch"),
+    "autograd": ("torch_peer", "Autograd"),
     "jax": ("jax_peer", "Jax"),
     "sklearn": ("sklearn_peer", "ScikitLearn"),
+    "hyppo": ("hyppo_peer", "Hyppo"),
 }
 
 
@@ -47,7 +49,7 @@ class Worker:
         start = time.perf_counter()
         result = self.call()
         seconds = time.perf_counter() - start
-        values = np.asarray(result)
+        values = np.concatenate([np.ravel(part) for part in result]) if type(result) is tuple else np.asarray(result)
         positions = [p for p in request["positions"] or [] if p < values.size]
         sample = values.flat[positions].astype(np.float64).view(np.uint64)
         return {"seconds": [seconds], "size": values.size, "sample": sample.tolist()}

@@ -16,6 +16,9 @@ import (
 	"github.com/fairkl/fairkl-go/bench/internal/workload"
 )
 
+// Suites lists all that there are, in their usual order.
+var Suites = []string{report.Headline, report.Sweep, report.Answers, report.Embedding, report.Learning, report.Scaling}
+
 // Plan is what to run.
 type Plan struct {
 	Suites, Precisions []string
@@ -81,12 +84,28 @@ func (c *contest) fill(table *report.Table) error {
 	case report.Sweep:
 		defer table.SortWorstFirst()
 		return c.compare(table, workload.Sweep(c.Seed), 100*time.Millisecond)
+	case report.Answers:
+		return c.compare(table, workload.Answers(), 150*time.Millisecond)
+	case report.Embedding:
+		return c.compare(table, workload.Embedding(), 150*time.Millisecond)
+	case report.Learning:
+		return c.compare(table, workload.Learning(), 150*time.Millisecond)
 	}
 	return c.scaling(table)
 }
 
-func (c *contest) wanted(workloads []workload.Workload) []workload.Workload {
-	return slices.DeleteFunc(workloads, func(w workload.Workload) bool { return !c.Filter.MatchString(w.Name()) })
+// wanted returns the workloads that match the filter, each after its baseline, and the baselines that match.
+func (c *contest) wanted(workloads []workload.Workload) (chosen []workload.Workload) {
+	for _, w := range workloads {
+		matches := c.Filter.MatchString(w.Name())
+		if w.Baseline != nil && (matches || c.Filter.MatchString(w.Baseline.Name())) {
+			chosen = append(chosen, *w.Baseline)
+		}
+		if matches {
+			chosen = append(chosen, w)
+		}
+	}
+	return chosen
 }
 
 // compare runs all contestants on the workloads.

@@ -8,12 +8,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/fairkl/fairkl-go/bench/internal/report"
 )
 
 // Contestant is a way to start a process that answers job.Requests.
 type Contestant struct {
 	name                string
 	ours, python, whole bool
+	once                bool     // too slow to repeat, and warmed up by its loading
+	suites              []string // nil for all
 	env, argv           []string
 }
 
@@ -34,14 +38,19 @@ var contestants = []Contestant{
 	{name: "torch", python: true, whole: true},
 	{name: "jax", python: true, whole: true},
 	{name: "sklearn", python: true, whole: true},
+	{name: "autograd", python: true, whole: true, suites: []string{report.Answers}},
+	{name: "hyppo", python: true, whole: true, once: true, suites: []string{report.Answers}},
 	{name: "simd"},
 	{name: "vek"},
 	{name: "gonum"},
-	{name: "go", ours: true},
+	library,
 	{name: "python", ours: true, python: true},
-	{name: "generic", ours: true, env: []string{"FAIRKL_BACKEND=generic"}},
-	{name: "command", ours: true},
+	{name: "generic", ours: true, env: []string{"FAIRKL_BACKEND=generic"}, suites: []string{report.Headline, report.Sweep}},
+	command,
 }
+
+// library is the contestant that is fairkl itself.
+var library, command = Contestant{name: "go", ours: true}, Contestant{name: "command", ours: true}
 
 // Names lists what Choose accepts.
 func Names() []string {
@@ -81,6 +90,8 @@ func (c Contestant) built(ctx context.Context, python, dir string) (Contestant, 
 		path := filepath.Join(dir, "fairkl")
 		c.argv[3] = path
 		err = build(ctx, "..", "go", "build", "-o", path, "./cmd/fairkl")
+	case "hyppo": // numba would write into the environment
+		c.env = slices.Concat(c.env, []string{"NUMBA_CACHE_DIR=" + filepath.Join(dir, "numba")})
 	case "python":
 		site := filepath.Join(dir, "site")
 		c.env = slices.Concat(c.env, []string{"PYTHONPATH=" + site})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -15,8 +14,6 @@ import (
 	"github.com/fairkl/fairkl-go/bench/internal/reference"
 	"github.com/fairkl/fairkl-go/bench/internal/report"
 	"github.com/fairkl/fairkl-go/bench/internal/workload"
-	"github.com/fairkl/fairkl-go/internal/dense"
-	"github.com/fairkl/fairkl-go/internal/npy"
 )
 
 // heat is the processes that fill one table.
@@ -31,9 +28,6 @@ type runner struct {
 	Contestant
 	*process.Process
 }
-
-// library is the contestant that is fairkl itself.
-var library = Contestant{name: "go", ours: true}
 
 func (c *contest) start(who Contestant, threads int) (r runner, err error) {
 	if _, done := c.built[who.name]; !done {
@@ -56,7 +50,7 @@ func (c *contest) open(table *report.Table, contestants []Contestant, earlier *r
 		table.Contestants = slices.DeleteFunc(slices.Clone(earlier.Contestants), func(c report.Contestant) bool { return c.Ours })
 	}
 	for _, who := range contestants {
-		if earlier != nil && !who.ours {
+		if earlier != nil && !who.ours || who.suites != nil && !slices.Contains(who.suites, table.Suite) {
 			continue
 		}
 		r, err := c.start(who, table.Threads)
@@ -104,7 +98,7 @@ func (h *heat) close() {
 // row runs every contestant on w, and adds the results to the table.
 func (h *heat) row(w workload.Workload, budget time.Duration) (*report.Row, error) {
 	row := &report.Row{
-		Workload: w.Name(), MultiplyAdds: w.Cost().MultiplyAdds, Operations: w.Operations(),
+		Workload: w.Name(), MultiplyAdds: w.Products(), Operations: w.Operations(),
 		Results: map[string]*report.Result{},
 	}
 	h.reuse(row)
@@ -121,6 +115,9 @@ func (h *heat) row(w workload.Workload, budget time.Duration) (*report.Row, erro
 		bestPeer = min(bestPeer, result.Seconds)
 	}
 	for _, r := range h.runners {
+		if w.Alone && !r.ours {
+			continue
+		}
 		result, err := r.measure(j, check, cmp.Or(h.Budget, budget).Seconds(), bestPeer)
 		if errors.Is(err, process.ErrLost) || h.ctx.Err() != nil { // going on without a peer would flatter us
 			return nil, fmt.Errorf("%s on %s: %w", r.name, row.Workload, cmp.Or(err, h.ctx.Err()))
@@ -138,6 +135,7 @@ func (h *heat) row(w workload.Workload, budget time.Duration) (*report.Row, erro
 		}
 	}
 	h.table.Add(row, w.Targets)
+	h.table.AddLimits(w)
 	return row, nil
 }
 
@@ -165,7 +163,7 @@ func (h *heat) stage(w workload.Workload) (job.Job, *reference.Check, error) {
 	}
 	for i, m := range inputs {
 		j.Files = append(j.Files, filepath.Join(h.dir, fmt.Sprintf("input%d.npy", i)))
-		if err := write(j.Files[i], m, j.Precision); err != nil {
+		if err := write(j.Files[i], m, 1, j.Precision); err != nil {
 			return j, nil, err
 		}
 	}
@@ -174,17 +172,4 @@ func (h *heat) stage(w workload.Workload) (job.Job, *reference.Check, error) {
 		h.checks[key] = w.Check(inputs)
 	}
 	return j, h.checks[key], nil
-}
-
-func write(path string, m reference.Matrix, precision string) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	if precision == job.Float32 {
-		err = npy.Write(file, dense.Convert(dense.New[float32](m.Rows, m.Cols), m))
-	} else {
-		err = npy.Write(file, m)
-	}
-	return errors.Join(err, file.Close())
 }

@@ -26,7 +26,7 @@ func (r runner) loaded(j job.Job, do func() error) error {
 // measure returns nil if r declines the job. The first call gives the memory and the error.
 func (r runner) measure(j job.Job, check *reference.Check, budget, bestPeer float64) (result *report.Result, err error) {
 	err = r.loaded(j, func() error {
-		if result, err = r.first(check); err != nil || hopeless(result.Seconds, bestPeer) {
+		if result, err = r.first(check); err != nil || r.once || hopeless(result.Seconds, bestPeer) {
 			return err
 		}
 		warm, err := r.warmCall()

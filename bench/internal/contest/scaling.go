@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/fairkl/fairkl-go/bench/internal/job"
@@ -31,10 +33,10 @@ func measures() (all []measure) {
 	for _, w := range workload.Large() {
 		all = append(all, measure{"gc/" + w.Name(), func(h *heat, name string) error { return h.collection(name, w) }})
 	}
-	return append(all, measure{"memory/" + workload.Longest().Name(), (*heat).longest})
+	return append(all, measure{"memory/" + workload.Longest().Name(), (*heat).longest}, measure{"memory/embed/4GB", (*heat).largeFile})
 }
 
-// scaling measures the library alone.
+// scaling measures fairkl alone.
 func (c *contest) scaling(table *report.Table) (err error) {
 	var h *heat
 	for _, m := range measures() {
@@ -170,4 +172,46 @@ func (h *heat) longest(name string) error {
 		h.found(report.Finding{Measure: name, Where: "time of that call", Value: result.Seconds, Unit: " s"})
 		return nil
 	})
+}
+
+// largeFile has the command embed a file of 4 GiB, unless the disk lacks twice that.
+func (h *heat) largeFile(name string) error {
+	const fileBytes, mostBytes int64 = 4 << 30, 200e6
+	free, err := freeBytes(h.dir)
+	if err != nil {
+		return err
+	}
+	if free < 2*fileBytes {
+		h.run.Notes = append(h.run.Notes, fmt.Sprintf("%s did not run: the temporary directory has only %d MB free.", name, free/1e6))
+		return nil
+	}
+	dir, err := os.MkdirTemp(h.dir, "")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+
+	w := workload.FilePart()
+	j := job.Job{Call: w.Call, Precision: h.table.Precision, Files: []string{filepath.Join(dir, "large.npy")}}
+	part, err := w.Matrices(h.Seed, j.Precision)
+	if err != nil {
+		return err
+	}
+	partBytes := int64(len(part[0].Data)) * map[string]int64{job.Float32: 4, job.Float64: 8}[j.Precision]
+	if err := write(j.Files[0], part[0], int(fileBytes/partBytes), j.Precision); err != nil {
+		return err
+	}
+	r, err := h.start(command, h.table.Threads)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	r.once = true
+	result, err := r.measure(j, nil, 0, 0)
+	if err != nil {
+		return err
+	}
+	h.found(result.Memory(name, command.name, mostBytes))
+	h.found(report.Finding{Measure: name, Where: "time of that call", Value: result.Seconds, Unit: " s"})
+	return nil
 }

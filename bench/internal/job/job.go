@@ -5,8 +5,12 @@ package job
 // The precisions, by their names in Go and in NumPy.
 const Float32, Float64 = "float32", "float64"
 
-// The names of kernels, as the command spells them.
-const RBF, Linear, Polynomial = "rbf", "linear", "poly"
+// The names of kernels, as the command spells them but for Matérn's ν.
+const (
+	RBF, Linear, Polynomial     = "rbf", "linear", "poly"
+	Laplacian, Matern           = "laplacian", "matern"
+	Cosine, Delta, Arcsine, NTK = "cosine", "delta", "arcsine", "ntk"
+)
 
 // Kernel is a kernel with its parameters.
 type Kernel struct {
@@ -14,6 +18,8 @@ type Kernel struct {
 	Sigma  float64 `json:"sigma"` // 0 for the median bandwidth
 	Degree int     `json:"degree"`
 	Coef0  float64 `json:"coef0"`
+	Nu     float64 `json:"nu"`
+	Depth  int     `json:"depth"`
 }
 
 // Median reports whether finding the bandwidth is part of the work.
@@ -25,7 +31,7 @@ type Call struct {
 	Kernel   Kernel `json:"kernel"`
 	KernelY  Kernel `json:"kernel_y"` // of the second side of HSIC and CKA
 	Debiased bool   `json:"debiased"`
-	Count    int    `json:"count"` // a size that no input gives
+	Count    int    `json:"count"` // of features, permutations, components, neighbours, or rows in a batch
 }
 
 // Job is a call on matrices in .npy files.
@@ -38,6 +44,9 @@ type Job struct {
 
 // CGTolerance is the relative residual at which every contestant's conjugate gradients stop.
 const CGTolerance = 1e-5
+
+// Regularization is the λ of every ridge, and the cost of every classifier.
+const Regularization = 1
 
 // Verb is what a Request asks for.
 type Verb string

@@ -5,6 +5,7 @@ package reference
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/fairkl/fairkl-go/bench/internal/job"
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -76,12 +77,37 @@ func sampled(rows, cols int, scale float64, at func(i, j int) float64) *Check {
 	return c
 }
 
+// leading checks the first entries of a result.
+func leading(size int, values []float64, scale float64) *Check {
+	return &Check{Size: size, Positions: upTo(len(values)), Values: values, Scale: scale}
+}
+
 // digested checks one number that is computed from the first count entries of a result.
 func digested(size, count int, want, slack float64, digest func([]float64) float64) *Check {
-	c := &Check{Size: size, Values: []float64{want}, Scale: 1, slack: slack}
+	c := &Check{Size: size, Positions: upTo(count), Values: []float64{want}, Scale: 1, slack: slack}
 	c.digest = func(sample []float64) []float64 { return []float64{digest(sample)} }
-	for p := range count {
-		c.Positions = append(c.Positions, p)
-	}
 	return c
+}
+
+// followedBy checks a result that is c's entries and then next's, each against its own scale.
+func (c *Check) followedBy(next *Check) *Check {
+	both := &Check{Size: c.Size + next.Size, Positions: slices.Clone(c.Positions), Values: []float64{0}, Scale: 1}
+	for _, p := range next.Positions {
+		both.Positions = append(both.Positions, c.Size+p)
+	}
+	both.digest = func(sample []float64) []float64 {
+		split := len(c.Positions)
+		return []float64{max(c.Error(c.Size, sample[:split]), next.Error(next.Size, sample[split:]))}
+	}
+	return both
+}
+
+func upTo(n int) []int { return tabulate(n, func(i int) int { return i }) }
+
+func tabulate[T any](n int, at func(i int) T) []T {
+	values := make([]T, n)
+	for i := range values {
+		values[i] = at(i)
+	}
+	return values
 }

@@ -46,6 +46,9 @@ var sidePairs = [][2]int{{0, 0}, {0, 1}, {1, 1}}
 
 // align returns ⟨K̃, L̃⟩ and ‖K̃‖‖L̃‖.
 func align(c job.Call, x, y Matrix) (cross, norm float64) {
+	if x.Rows > mostPairedRows && c.Kernel.Name == job.RBF && x.Cols+y.Cols == 2 && !c.Debiased {
+		return alignColumns(newBumps(c.Kernel.Sigma, x.Data), newBumps(c.KernelY.Sigma, y.Data))
+	}
 	var m *moments
 	if c.Kernel.Name == job.Linear && c.KernelY.Name == job.Linear && x.Cols+y.Cols < x.Rows/4 {
 		m = featureMoments([2]Matrix{centered(x), centered(y)})
@@ -80,7 +83,7 @@ func side(k job.Kernel, x Matrix) entries {
 }
 
 func centered(x Matrix) Matrix {
-	x = dense.Of(x.Rows, x.Cols, slices.Clone(x.Data))
+	x = dense.Of(x.Rows, x.Cols, slices.Clone(x.Data[:x.Rows*x.Cols]))
 	for range 2 { // the second pass removes the rounding of the first mean
 		sum := make([]float64, x.Cols)
 		for i := range x.Rows {

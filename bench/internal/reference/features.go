@@ -7,12 +7,13 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/fairkl/fairkl-go/bench/internal/job"
+	"github.com/fairkl/fairkl-go/internal/dense"
 )
 
 // Fourier checks √(2/D)·cos(xw + b).
 func Fourier(_ job.Call, in []Matrix) *Check {
 	x, b := in[0], in[2].Data
-	w := Matrix(mat.DenseCopyOf(gonum(in[1]).T()).RawMatrix())
+	w := transposed(in[1])
 	amplitude := math.Sqrt(2 / float64(w.Rows))
 	return sampled(x.Rows, w.Rows, amplitude*(1+longestRow(x)*longestRow(w)/10), func(i, j int) float64 {
 		return amplitude * math.Cos(vek.Dot(x.Row(i), w.Row(j))+b[j])
@@ -28,27 +29,52 @@ func Embed(c job.Call, in []Matrix) *Check {
 		func(z []float64) float64 { return vek.Dot(z[:count], z[count:]) })
 }
 
-// Nystrom checks Kxz Kzz⁻¹ Kzx for landmarks on which Kzz is well conditioned.
-func Nystrom(c job.Call, in []Matrix) *Check {
-	x, z := in[0], in[1]
-	kxz, kzz, m := gram(c.Kernel, x, z), gram(c.Kernel, z, z), z.Rows
-	row := func(k entries, i int) []float64 {
-		values := make([]float64, m)
-		for j := range values {
-			values[j] = k(i, j)
-		}
-		return values
-	}
-	var data []float64
-	for i := range m {
-		data = append(data, row(kzz, i)...)
-	}
+// productRows is how many rows show, by their dot products, whether features are right.
+const productRows = 32
+
+func products(features []float64) []float64 {
+	z := dense.Of(productRows, len(features)/productRows, features)
+	return dots(z, z).Data
+}
+
+// Structured checks any Count features of an RBF kernel. The error
+// is the root mean square one of the kernel that they give, which is under 1/√D on average.
+func Structured(c job.Call, in []Matrix) *Check {
+	x, count := head(in[0], productRows), c.Count
+	want := storedGram(c.Kernel, x, x).Data
+	return digested(in[0].Rows*count, productRows*count, 0, 1.25/math.Sqrt(float64(count)),
+		func(z []float64) float64 { return vek.Distance(products(z), want) / productRows })
+}
+
+// rotated checks features that are defined only up to a rotation, by their dot products.
+func rotated(rows, cols int, dot entries) *Check {
+	want := store(productRows, productRows, dot).Data
+	return &Check{Size: rows * cols, Positions: upTo(productRows * cols), Values: want, Scale: 1, digest: products}
+}
+
+// throughInverse returns fa⁻¹fᵀ for a well-conditioned a, from the rows of f.
+func throughInverse(a Matrix, f func(i int) []float64) entries {
 	var factor mat.Cholesky
 	var inverse mat.SymDense
-	if !factor.Factorize(mat.NewSymDense(m, data)) || factor.InverseTo(&inverse) != nil {
-		panic("reference: a Nyström workload has ill-conditioned landmarks")
+	if !factor.Factorize(mat.NewSymDense(a.Rows, a.Data)) || factor.InverseTo(&inverse) != nil {
+		panic("reference: a workload has an ill-conditioned matrix")
 	}
-	return sampled(x.Rows, x.Rows, 1, func(i, j int) float64 {
-		return mat.Inner(mat.NewVecDense(m, row(kxz, i)), &inverse, mat.NewVecDense(m, row(kxz, j)))
-	})
+	return func(i, j int) float64 {
+		return mat.Inner(mat.NewVecDense(a.Rows, f(i)), &inverse, mat.NewVecDense(a.Rows, f(j)))
+	}
+}
+
+// nystrom returns Kxz Kzz⁻¹ Kzx.
+func nystrom(k job.Kernel, x, z Matrix) entries {
+	return throughInverse(storedGram(k, z, z), func(i int) []float64 { return storedGram(k, x.View(i, 0, 1, x.Cols), z).Data })
+}
+
+// Nystrom checks the approximate Gram matrix, for landmarks on which Kzz is well conditioned.
+func Nystrom(c job.Call, in []Matrix) *Check {
+	return sampled(in[0].Rows, in[0].Rows, 1, nystrom(c.Kernel, in[0], in[1]))
+}
+
+// NystromFeatures checks the features whose dot products are that matrix.
+func NystromFeatures(c job.Call, in []Matrix) *Check {
+	return rotated(in[0].Rows, in[1].Rows, nystrom(c.Kernel, in[0], in[1]))
 }

@@ -33,7 +33,49 @@ func gram(k job.Kernel, x, y Matrix) entries {
 		t := exponents(k.Sigma, x, y)
 		return func(i, j int) float64 { return math.Exp(t(i, j)) }
 	}
-	return func(i, j int) float64 { return power(k, vek.Dot(x.Row(i), y.Row(j))) }
+	return func(i, j int) float64 { return between(k, x.Row(i), y.Row(j)) }
+}
+
+func between(k job.Kernel, x, y []float64) float64 {
+	switch k.Name {
+	case job.Laplacian:
+		return math.Exp(-vek.ManhattanDistance(x, y) / k.Sigma)
+	case job.Matern:
+		z := math.Sqrt(2*k.Nu) * vek.Distance(x, y) / k.Sigma
+		return map[float64]float64{0.5: 1, 1.5: 1 + z, 2.5: 1 + z + z*z/3}[k.Nu] * math.Exp(-z)
+	case job.Delta:
+		return indicator(slices.Equal(x, y))
+	case job.Cosine:
+		return math.Cos(angle(x, y))
+	case job.Arcsine:
+		return 1 - 2*angle(x, y)/math.Pi
+	case job.NTK:
+		return vek.Norm(x) * vek.Norm(y) * tangent(angle(x, y), k.Depth)
+	}
+	return power(k, vek.Dot(x, y))
+}
+
+func indicator(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// angle is Kahan's formula, which keeps its digits near 0 and π.
+func angle(x, y []float64) float64 {
+	u, v := vek.DivNumber(x, vek.Norm(x)), vek.DivNumber(y, vek.Norm(y))
+	return 2 * math.Atan2(vek.Distance(u, v), vek.Norm(vek.Add(u, v)))
+}
+
+// tangent is the neural tangent kernel of two unit vectors at this angle.
+func tangent(theta float64, depth int) float64 {
+	value := math.Cos(theta)
+	for range depth {
+		rho := (math.Sin(theta) + (math.Pi-theta)*math.Cos(theta)) / math.Pi
+		value, theta = value*(math.Pi-theta)/math.Pi+rho, math.Acos(min(rho, 1))
+	}
+	return value
 }
 
 func power(k job.Kernel, dot float64) float64 {
@@ -86,8 +128,11 @@ func longestRow(x Matrix) (longest float64) {
 // Gram checks the kernel between the first input and the last.
 func Gram(c job.Call, in []Matrix) *Check {
 	x, y, scale := in[0], in[len(in)-1], 1.0
-	if c.Kernel.Name != job.RBF {
+	switch c.Kernel.Name {
+	case job.Linear, job.Polynomial:
 		scale = power(c.Kernel, longestRow(x)*longestRow(y))
+	case job.NTK:
+		scale = float64(c.Kernel.Depth+1) * longestRow(x) * longestRow(y)
 	}
 	return sampled(x.Rows, y.Rows, scale, gram(resolved(c.Kernel, in...), x, y))
 }

@@ -34,6 +34,7 @@ func (r *Run) Markdown() string {
 			t.writeSummary(out)
 			t.writeMeans(out)
 			t.writeNamedTargets(out)
+			t.writeFindings(out)
 			t.writeTimes(out)
 		}
 		for _, c := range t.Contestants {
@@ -210,5 +211,7 @@ func (t *Table) writeFindings(out *strings.Builder) {
 		}
 		grid = append(grid, []string{f.Measure, f.Where, digits(f.Value) + f.Unit, target})
 	}
-	writeGrid(out, grid)
+	if len(grid) > 1 {
+		writeGrid(out, grid)
+	}
 }

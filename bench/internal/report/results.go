@@ -4,6 +4,7 @@ package report
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"math"
 	"os"
 	"slices"
@@ -13,7 +14,10 @@ import (
 )
 
 // The suites.
-const Headline, Sweep, Scaling = "headline", "sweep", "scaling"
+const (
+	Headline, Sweep, Scaling     = "headline", "sweep", "scaling"
+	Answers, Embedding, Learning = "answers", "embedding", "learning"
+)
 
 // Run is everything that one run found.
 type Run struct {
@@ -75,7 +79,7 @@ type Verdict struct {
 	Met     bool    `json:"met"`
 }
 
-// Finding is one measure of the scaling suite.
+// Finding is a measure other than a ratio over a peer on the same workload.
 type Finding struct {
 	Measure string  `json:"measure"`
 	Where   string  `json:"where"`
@@ -106,6 +110,29 @@ func (t *Table) Add(row *Row, targets []workload.Target) {
 			row.Verdicts = append(row.Verdicts, Verdict{target, reached, reached >= target.Ratio})
 		}
 	}
+}
+
+// AddLimits adds the findings on w's limits, once it and its baseline have their rows.
+func (t *Table) AddLimits(w workload.Workload) {
+	row := t.Find(w.Name())
+	for _, limit := range w.Limits {
+		baseline := t.Find(w.Baseline.Name())
+		over := cmp.Or(limit.Over, baseline.BestPeer)
+		if ours, other := row.Results[limit.Contestant], baseline.Results[over]; ours != nil && other != nil {
+			where := fmt.Sprintf("time of %s over that of %s on %s", limit.Contestant, over, baseline.Workload)
+			t.Findings = append(t.Findings, Finding{Measure: row.Workload, Where: where, Value: ours.Seconds / other.Seconds, Unit: "×", Most: limit.Ratio})
+		}
+	}
+	for _, c := range t.ours() {
+		if r := row.Results[c.Name]; r != nil && w.MostBytes > 0 {
+			t.Findings = append(t.Findings, r.Memory(row.Workload, c.Name, w.MostBytes))
+		}
+	}
+}
+
+// Memory returns the finding on a contestant's peak memory.
+func (r *Result) Memory(measure, contestant string, mostBytes int64) Finding {
+	return Finding{Measure: measure, Where: "peak memory of " + contestant, Value: float64(r.PeakBytes) / 1e6, Unit: " MB", Most: float64(mostBytes) / 1e6}
 }
 
 // fastest returns zeros if no such contestant ran.

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -25,38 +26,60 @@ type commandTask struct {
 
 // command returns nil for a function that the command does not have.
 func command(path string, j job.Job) task {
-	t := &commandTask{argv: slices.Concat([]string{path, j.Function, "--json"}, j.Files)}
-	flag := func(name string, value any) { t.argv = append(t.argv, fmt.Sprintf("--%s=%v", name, value)) }
-	givenSigma := j.Kernel.Name == job.RBF && !j.Kernel.Median()
-	switch j.Function {
-	case "hsic", "cka":
-		if givenSigma {
-			flag("sigma-y", j.KernelY.Sigma)
+	t := &commandTask{argv: []string{path}}
+	if len(j.Files) == 0 {
+		return nil
+	}
+	output := filepath.Join(filepath.Dir(j.Files[0]), "output.npy")
+	switch verb, test := strings.CutSuffix(j.Function, "_test"); verb {
+	case "hsic", "cka", "mmd":
+		t.argv = slices.Concat(t.argv, []string{verb}, j.Files)
+		if verb != "mmd" && j.KernelY.Sigma > 0 {
+			t.flag("sigma-y", j.KernelY.Sigma)
 		}
-	case "mmd":
-	case "embed":
-		flag("features", j.Count)
-		fallthrough
+		if test {
+			t.flag("permutations", j.Count)
+		}
 	case "gram":
-		t.output = filepath.Join(filepath.Dir(j.Files[0]), "output.npy")
-		t.argv = append(t.argv, "-o", t.output)
+		t.argv, t.output = slices.Concat(t.argv, []string{verb, "-o", output}, j.Files), output
+	case "embed":
+		t.argv, t.output = append(t.argv, verb, "-o", output, j.Files[0]), output
+		t.flag("features", j.Count)
+	case "structured":
+		t.argv, t.output = append(t.argv, "embed", "-o", output, j.Files[0]), output
+		t.flag("features", j.Count)
+		t.flag("method", verb)
 	default:
 		return nil
 	}
-	if givenSigma {
-		flag("sigma", j.Kernel.Sigma)
-	}
-	if j.Kernel.Name != job.RBF {
-		flag("kernel", j.Kernel.Name)
-	}
-	if j.Kernel.Name == job.Polynomial {
-		flag("degree", j.Kernel.Degree)
-		flag("coef0", j.Kernel.Coef0)
-	}
+	t.flag("json", true)
+	t.kernelFlags(j.Kernel)
 	if j.Debiased {
-		flag("debiased", true)
+		t.flag("debiased", true)
 	}
 	return t
+}
+
+func (t *commandTask) flag(name string, value any) {
+	t.argv = append(t.argv, fmt.Sprintf("--%s=%v", name, value))
+}
+
+func (t *commandTask) kernelFlags(k job.Kernel) {
+	switch k.Name {
+	case job.Polynomial:
+		t.flag("degree", k.Degree)
+		t.flag("coef0", k.Coef0)
+	case job.NTK:
+		t.flag("depth", k.Depth)
+	case job.Matern:
+		k.Name += fmt.Sprint(2*k.Nu) + "2"
+	}
+	if k.Name != job.RBF {
+		t.flag("kernel", k.Name)
+	}
+	if k.Sigma > 0 {
+		t.flag("sigma", k.Sigma)
+	}
 }
 
 func (t *commandTask) run() (err error) {
@@ -75,7 +98,13 @@ func (t *commandTask) result() (mat.Matrix, error) {
 		m, err := read[float64](t.output)
 		return fairkl.Matrix[float64](m), err
 	}
-	var report struct{ Value float64 }
+	var report struct {
+		Value  float64
+		PValue float64 `json:"p_value"` // never 0 in a test
+	}
 	err := json.Unmarshal(t.report, &report)
-	return single(report.Value), err
+	if report.PValue > 0 {
+		return column(report.Value, report.PValue), err
+	}
+	return column(report.Value), err
 }

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"errors"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -18,7 +19,7 @@ func peer[F fairkl.Float](name string, c job.Call, in []dense.Matrix[F]) task {
 		return matrix(func() (fairkl.Matrix[F], error) { return fairkl.Matrix[F](call()), nil })
 	}
 	switch f := c.Function; {
-	case c.Kernel.Median():
+	case c.Kernel.Median(), !slices.Contains([]string{"", job.RBF, job.Linear, job.Polynomial}, c.Kernel.Name):
 	case f == "gram":
 		return infallible(func() dense.Matrix[F] { return l.Gram(c.Kernel, in[0], in[len(in)-1]) })
 	case f == "center" && !c.Debiased:
@@ -27,7 +28,7 @@ func peer[F fairkl.Float](name string, c job.Call, in []dense.Matrix[F]) task {
 		return scalar(func() (float64, error) { return l.Dependence(c, in[0], in[1], f == "cka"), nil })
 	case f == "mmd":
 		return scalar(func() (float64, error) { return l.MMD(c, in[0], in[1]), nil })
-	case f == "fourier":
+	case f == "fourier" || f == "structured":
 		transform := l.FourierMap(in[1], in[2].Data)
 		return infallible(func() dense.Matrix[F] { return transform(in[0]) })
 	case f == "solve_cholesky" && name == "gonum":

@@ -14,7 +14,7 @@ type task interface {
 
 type callTask[R any] struct {
 	call func() (R, error)
-	view func(R) mat.Matrix
+	view func(R) (mat.Matrix, error)
 	last R
 }
 
@@ -24,12 +24,22 @@ func (t *callTask[R]) run() (err error) {
 	return err
 }
 
-func (t *callTask[R]) result() (mat.Matrix, error) { return t.view(t.last), nil }
+func (t *callTask[R]) result() (mat.Matrix, error) { return t.view(t.last) }
 
 func matrix[F fairkl.Float](call func() (fairkl.Matrix[F], error)) task {
-	return &callTask[fairkl.Matrix[F]]{call: call, view: func(m fairkl.Matrix[F]) mat.Matrix { return m }}
+	return &callTask[fairkl.Matrix[F]]{call: call, view: func(m fairkl.Matrix[F]) (mat.Matrix, error) { return m, nil }}
 }
 
-func scalar(call func() (float64, error)) task { return &callTask[float64]{call: call, view: single} }
+func scalar(call func() (float64, error)) task {
+	return &callTask[float64]{call: call, view: func(value float64) (mat.Matrix, error) { return column(value), nil }}
+}
 
-func single(value float64) mat.Matrix { return fairkl.Column([]float64{value}) }
+func column(values ...float64) mat.Matrix { return fairkl.Column(values) }
+
+func converted[To, From int | float32 | float64](values []From) []To {
+	out := make([]To, len(values))
+	for i, value := range values {
+		out[i] = To(value)
+	}
+	return out
+}

@@ -143,6 +143,9 @@ func first(t task, positions []int) (reply job.Reply, err error) {
 	if c, ok := t.(*commandTask); ok {
 		reply.ChildPeakBytes = c.peakBytes
 	}
+	if len(positions) == 0 { // unchecked, and perhaps too large to read
+		return reply, nil
+	}
 	result, err := t.result()
 	if err != nil {
 		return reply, err

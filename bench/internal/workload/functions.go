@@ -1,11 +1,14 @@
 package workload
 
 import (
+	"slices"
+
 	"github.com/fairkl/fairkl-go/bench/internal/job"
 	"github.com/fairkl/fairkl-go/bench/internal/reference"
 )
 
 // functions has every function that a workload can call, by the name that the contestants know.
+// Where the products are up to the contestant, its cost is only that of reading the inputs.
 var functions = map[string]struct {
 	check func(job.Call, []reference.Matrix) *reference.Check
 	cost  func(Workload) Cost
@@ -25,7 +28,30 @@ var functions = map[string]struct {
 	"embed":            {reference.Embed, embedCost},
 	"nystrom":          {reference.Nystrom, nystromCost},
 	"solve_cholesky":   {reference.Cholesky, choleskyCost},
-	"solve_cg":         {reference.CG, readingCost}, // the number of iterations is up to the contestant
+	"solve_cg":         {reference.CG, readingCost},
+
+	"hsic_test":     {reference.HSICTest, readingCost},
+	"mmd_test":      {reference.MMDTest, readingCost},
+	"hsic_gradient": {reference.HSICGradient, readingCost},
+	"cka_gradient":  {reference.CKAGradient, readingCost},
+	"mmd_gradient":  {reference.MMDGradient, readingCost},
+	"cka_matrix":    {reference.CKAMatrix, dependenceCost},
+	"minibatch_cka": {reference.MinibatchCKA, readingCost},
+	"stream_cka":    {reference.CKA, dependenceCost},
+
+	"structured":        {reference.Structured, readingCost},
+	"nystrom_transform": {reference.NystromFeatures, nystromFeaturesCost},
+
+	"ridge_fit":         {reference.Ridge, readingCost},
+	"ridge_predict":     {reference.Ridge, readingCost},
+	"svm_fit":           {reference.SVMScores, readingCost},
+	"svm_predict":       {reference.SVMLabels, readingCost},
+	"logistic_fit":      {reference.Logistic, readingCost},
+	"logistic_predict":  {reference.Logistic, readingCost},
+	"neighbors_fit":     {reference.Neighbors, readingCost},
+	"neighbors_predict": {reference.Neighbors, readingCost},
+	"pca_fit":           {reference.PCA, readingCost},
+	"pca_transform":     {reference.PCA, readingCost},
 }
 
 // Cost is the work that a job cannot avoid. A symmetric matrix counts half.
@@ -39,6 +65,17 @@ type Cost struct {
 func (w Workload) Operations() float64 {
 	all := w.Cost().plus(readingCost(w))
 	return all.MultiplyAdds + 12*all.Entries
+}
+
+// Products returns the multiply-adds that count towards a share of the FMA peak. There are
+// none for a kernel without a product, nor for a statistic that may find a low rank instead.
+func (w Workload) Products() float64 {
+	statistic := w.Kernel.Name == job.RBF && slices.Contains([]string{"hsic", "cka", "mmd"}, w.Function)
+	lowRank := func(x Input) bool { return x.Cols <= 3 || w.Kernel.Sigma > 100*w.Inputs[0].spread }
+	if w.Kernel.Name == job.Laplacian || w.Kernel.Name == job.Delta || statistic && !w.fullRank && slices.ContainsFunc(w.Inputs, lowRank) {
+		return 0
+	}
+	return w.Cost().MultiplyAdds
 }
 
 func (c Cost) plus(other Cost) Cost {
@@ -72,15 +109,18 @@ func readingCost(w Workload) (c Cost) {
 
 func centeringMatrixCost(w Workload) Cost { return product(w.Count, w.Count, 0) }
 
-func dependenceCost(w Workload) Cost {
-	x, y := w.Inputs[0], w.Inputs[1]
-	if w.Kernel.Name == job.Linear && x.Cols+y.Cols < x.Rows {
-		if w.Function == "hsic" {
-			return product(x.Cols, y.Cols, x.Rows) // only XᵀY
-		}
-		return symmetric(x.Cols+y.Cols, x.Rows)
+func dependenceCost(w Workload) (c Cost) {
+	rows, cols := w.Inputs[0].Rows, 0
+	for _, in := range w.Inputs {
+		c, cols = c.plus(symmetric(rows, in.Cols)), cols+in.Cols
 	}
-	return symmetric(x.Rows, x.Cols).plus(symmetric(y.Rows, y.Cols))
+	switch {
+	case w.Kernel.Name != job.Linear || cols >= rows:
+		return c
+	case w.Function == "hsic":
+		return product(w.Inputs[0].Cols, w.Inputs[1].Cols, rows) // only XᵀY
+	}
+	return symmetric(cols, rows)
 }
 
 func mmdCost(w Workload) Cost { return symmetric(w.Inputs[0].Rows+w.Inputs[1].Rows, w.Inputs[0].Cols) }
@@ -94,9 +134,13 @@ func embedCost(w Workload) Cost {
 	return product(x.Rows, w.Count, x.Cols).plus(product(x.Cols, w.Count, 0))
 }
 
-func nystromCost(w Workload) Cost {
+func nystromFeaturesCost(w Workload) Cost {
 	n, m := w.Inputs[0].Rows, w.Inputs[1].Rows
-	return pairsCost(w).plus(product(n, m, m/2)).plus(symmetric(n, m))
+	return pairsCost(w).plus(product(n, m, m/2))
+}
+
+func nystromCost(w Workload) Cost {
+	return nystromFeaturesCost(w).plus(symmetric(w.Inputs[0].Rows, w.Inputs[1].Rows))
 }
 
 func choleskyCost(w Workload) Cost {

@@ -1,11 +1,14 @@
 package workload
 
-// Headline returns the workloads that have targets: standard normal data and σ = √d.
+// Headline returns the workloads that have targets: standard normal data and, but for one, σ = √d.
 func Headline() []Workload {
 	gram := func(n, d int) Workload { return with(rbf, "gram", normal(n, d)) }
 	pair := func(kernel kernelOf, function string, n, dx, dy int) Workload {
 		return with(kernel, function, normal(n, dx), normal(n, dy))
 	}
+	// With so small a σ there is no low rank, and hardly an entry is subnormal: nearly all are 0.
+	tiles := pair(scaledRBF(1e-3), "hsic", 8192, 1, 1)
+	tiles.fullRank = true
 	overGonum := []Target{{"go", "gonum", 10}, {"generic", "gonum", 1}}
 	return []Workload{
 		gram(30, 2).aims(Target{"go", "", 10}, Target{"python", "", 2}),
@@ -15,7 +18,8 @@ func Headline() []Workload {
 		gram(4096, 768).beats(2.2).aims(overGonum...),
 		plain("center", gramMatrix(4096)).beats(2.5),
 		pair(rbf, "hsic", 200, 1, 1).beats(6),
-		pair(rbf, "hsic", 8192, 1, 1).beats(30),
+		pair(rbf, "hsic", 8192, 1, 1).beats(200),
+		tiles.beats(30),
 		pair(rbf, "hsic", 4096, 128, 8).beats(6),
 		pair(rbf, "cka", 4096, 16, 16).beats(15),
 		pair(rbf, "cka", 4096, 768, 768).beats(2.5),
@@ -28,14 +32,4 @@ func Headline() []Workload {
 		fourier(normal(20000, 32), 1024).beats(4),
 		fourier(normal(8192, 768), 2048).beats(1.2),
 	}
-}
-
-// beats sets the same target over the best peer for Go and for Python.
-func (w Workload) beats(ratio float64) Workload {
-	return w.aims(Target{"go", "", ratio}, Target{"python", "", ratio})
-}
-
-func (w Workload) aims(targets ...Target) Workload {
-	w.Targets = append(w.Targets, targets...)
-	return w
 }

@@ -46,6 +46,24 @@ var (
 	})
 )
 
+// level puts a row in one of count groups, in no order, and in the same one in every input.
+func level(row, count int) float64 {
+	return float64(rand.NewPCG(uint64(row), 0).Uint64() % uint64(count))
+}
+
+func levels(kind string, count int) source {
+	return drawn(kind, func(_ *rand.Rand, row int) float64 { return level(row, count) })
+}
+
+var binary, categories = levels("binary", 2), levels("categories", 8)
+
+// grouped is normal about two points that are 2 apart. It depends on binary, on
+// categories and on other grouped inputs, so a statistic of 0 would not pass its check.
+func grouped(rows, cols int) Input {
+	shift := 2 / math.Sqrt(float64(cols))
+	return drawn("grouped", func(r *rand.Rand, row int) float64 { return r.NormFloat64() + shift*(level(row, 2)-0.5) })(rows, cols)
+}
+
 func weights(inputs, count int, sigma float64) Input {
 	return drawn("", func(r *rand.Rand, _ int) float64 { return r.NormFloat64() / sigma })(inputs, count)
 }

@@ -67,6 +67,9 @@ func Tenfold() (all [][2]Workload) {
 // Longest returns a statistic whose Gram matrix would take 40 GB in float32.
 func Longest() Workload { return with(rbf, "mmd", normal(50000, 16), normal(50000, 16)).unchecked() }
 
+// FilePart returns the embedding of some rows, which a large file repeats.
+func FilePart() Workload { return with(medianRBF, "embed", normal(4096, 1024)).counting(256) }
+
 func (w Workload) unchecked() Workload {
 	w.Unchecked = true
 	return w

@@ -97,11 +97,6 @@ func (w Workload) exact() bool {
 	return rows <= statistic.ExactMedianRows
 }
 
-func (w Workload) counting(count int) Workload {
-	w.Count = count
-	return w
-}
-
 type drawer struct{ *rand.Rand }
 
 func (d drawer) coin() bool { return d.IntN(2) == 0 }

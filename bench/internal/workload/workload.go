@@ -2,6 +2,7 @@
 package workload
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -18,13 +19,15 @@ type Workload struct {
 	Targets []Target
 	// Unchecked is for a workload whose reference would take minutes.
 	Unchecked bool
-}
+	// Alone is for one that would take any peer hours.
+	Alone bool
+	// Baseline, if there is one, runs first, and the Limits refer to it.
+	Baseline *Workload
+	Limits   []Limit
+	// MostBytes, unless 0, is the target for our peak memory.
+	MostBytes int64
 
-// Target is the least that one of our contestants should gain over a peer.
-type Target struct {
-	Contestant string  `json:"contestant"`
-	Over       string  `json:"over,omitempty"` // empty for the best peer
-	Ratio      float64 `json:"ratio"`
+	fullRank bool // though it has few columns
 }
 
 // Name returns a description such as hsic/rbf/4096x128,4096x8, which differs between workloads.
@@ -35,8 +38,8 @@ func (w Workload) Name() string {
 			parts = append(parts, part)
 		}
 	}
-	if w.Kernel.Name == job.Polynomial {
-		add(fmt.Sprint(w.Kernel.Name, w.Kernel.Degree))
+	if parameter := cmp.Or(float64(w.Kernel.Degree), w.Kernel.Nu, float64(w.Kernel.Depth)); parameter > 0 {
+		add(fmt.Sprint(w.Kernel.Name, parameter))
 	} else {
 		add(w.Kernel.Name)
 	}
@@ -44,12 +47,18 @@ func (w Workload) Name() string {
 	for _, in := range w.Inputs {
 		shapes = append(shapes, fmt.Sprintf("%dx%d", in.Rows, in.Cols))
 	}
+	if len(shapes) > 3 { // layers, which are alike
+		shapes = []string{fmt.Sprint(len(shapes), "x", shapes[0])}
+	}
 	if w.Count > 0 {
 		shapes = append(shapes, fmt.Sprint(w.Count))
 	}
 	add(strings.Join(shapes, ","))
 	if len(w.Inputs) > 0 {
 		add(w.Inputs[0].kind)
+		if last := w.Inputs[len(w.Inputs)-1]; last.kind != w.Inputs[0].kind {
+			add(last.kind)
+		}
 		add(bandwidthName(w.Kernel, w.Inputs[0]))
 	}
 	if w.Debiased {
@@ -101,6 +110,11 @@ func (w Workload) debiased(on bool) Workload {
 	return w
 }
 
+func (w Workload) counting(count int) Workload {
+	w.Count = count
+	return w
+}
+
 // kernelOf chooses a kernel to suit an input.
 type kernelOf func(Input) job.Kernel
 
@@ -109,12 +123,12 @@ func scaledRBF(factor float64) kernelOf {
 }
 
 func polynomial(degree int) kernelOf {
-	return func(Input) job.Kernel { return job.Kernel{Name: job.Polynomial, Degree: degree, Coef0: 1} }
+	return fixed(job.Kernel{Name: job.Polynomial, Degree: degree, Coef0: 1})
 }
 
-func linear(Input) job.Kernel { return job.Kernel{Name: job.Linear} }
+func fixed(k job.Kernel) kernelOf { return func(Input) job.Kernel { return k } }
 
-var rbf, medianRBF = scaledRBF(1), scaledRBF(0)
+var rbf, medianRBF, linear = scaledRBF(1), scaledRBF(0), fixed(job.Kernel{Name: job.Linear})
 
 // plain returns a workload that has no kernel.
 func plain(function string, inputs ...Input) Workload {
