@@ -3,6 +3,7 @@ package reference
 import (
 	"encoding/json"
 	"math"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -98,5 +99,24 @@ func TestError(t *testing.T) {
 		if got := scalar(3, 4).Error(c.size, c.sample); got != c.want {
 			t.Errorf("%s: got %v, want %v", c.about, got, c.want)
 		}
+	}
+}
+
+func TestColumnsAgreeWithPairs(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	x := tabulate(700, func(int) float64 { return random.NormFloat64() })
+	y := tabulate(len(x), func(i int) float64 { return indicator(x[i] > random.NormFloat64()) })
+	c := job.Call{Kernel: job.Kernel{Name: job.RBF, Sigma: 0.8}, KernelY: job.Kernel{Name: job.RBF, Sigma: 2}}
+	wantCross, wantNorm := align(c, dense.Of(len(x), 1, x), dense.Of(len(y), 1, y))
+	if cross, norm := alignColumns(newBumps(0.8, x), newBumps(2, y)); !(math.Hypot(cross-wantCross, norm-wantNorm) < 1e-13*wantNorm) {
+		t.Errorf("got %v and %v, want %v and %v", cross, norm, wantCross, wantNorm)
+	}
+}
+
+func TestStatisticAndPValueBothCount(t *testing.T) {
+	// No order has a smaller statistic than the observed one, so p is 1.
+	check := scalar(3, 4).followedBy(pValue(4, 1000, func(order []int) float64 { return float64(order[0]) }))
+	if check.Error(2, []float64{3, 1}) != 0 || check.Error(2, []float64{2, 1}) != 0.25 || check.Error(2, []float64{3, 0.9}) < 0.09 {
+		t.Error("the error is not that of the worse part")
 	}
 }

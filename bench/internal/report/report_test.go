@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fairkl/fairkl-go/bench/internal/job"
 	"github.com/fairkl/fairkl-go/bench/internal/workload"
 )
 
@@ -24,19 +25,25 @@ func example() *Run {
 	return &Run{Tables: []*Table{t}}
 }
 
-func TestMarkdown(t *testing.T) {
-	run := example()
+func wantInMarkdown(t *testing.T, run *Run, lines ...string) {
+	t.Helper()
 	text := strings.Join(strings.Fields(run.Markdown()), " ")
-	for _, want := range []string{
-		"| win | numpy | 8.00 s | 0.0 | 1.00 s | 40% | 0.0 | 8.00× | 4× met |",
-		"| loss | gonum | 1.00 s | 0.0 | 2.00 s | 20% | 0.0 | 0.500× | 2× **missed** | 1.50× |",
-		"| go | 2 | 2.00× | 0.500× | 1 | 1 of 2 | 3.46× |",
-		"| win | go | gonum | 20.0× | 30× **missed** |",
-	} {
+	for _, want := range lines {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in\n%s", want, run.Markdown())
 		}
 	}
+}
+
+func TestMarkdown(t *testing.T) {
+	run := example()
+	wantInMarkdown(t, run,
+		"| win | numpy | 8.00 s | 0.0 | 1.00 s | 40% | 0.0 | 8.00× | 4× met |",
+		"| loss | gonum | 1.00 s | 0.0 | 2.00 s | 20% | 0.0 | 0.500× | 2× **missed** | 1.50× |",
+		"| go | 2 | 2.00× | 0.500× | 1 | 1 of 2 | 3.46× |",
+		"| win | go | gonum | 20.0× | 30× **missed** |",
+	)
+	text := run.Markdown()
 	if run.ReusedFrom = "old.json"; strings.Contains(text, "tuning") || !strings.Contains(run.Markdown(), "tuning only") {
 		t.Error("reuse is not marked")
 	}
@@ -60,4 +67,19 @@ func TestSaveAndLoad(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(dir, "headline-float32-1.png")); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestLimits(t *testing.T) {
+	run := example()
+	table, baseline := run.Tables[0], &workload.Workload{Call: job.Call{Function: "win"}}
+	table.Add(&Row{Workload: "large", Results: map[string]*Result{"go": {Seconds: 4, PeakBytes: 5e6}}}, nil)
+	table.AddLimits(workload.Workload{
+		Call: job.Call{Function: "large"}, Baseline: baseline, MostBytes: 3e6,
+		Limits: []workload.Limit{{Contestant: "go", Ratio: 1}, {Contestant: "go", Over: "go", Ratio: 3}, {Contestant: "python", Ratio: 1}},
+	})
+	wantInMarkdown(t, run,
+		"| large | time of go over that of numpy on win | 0.500× | ≤ 1× met |",
+		"| large | time of go over that of go on win | 4.00× | ≤ 3× **missed** |",
+		"| large | peak memory of go | 5.00 MB | ≤ 3 MB **missed** |",
+	)
 }

@@ -20,9 +20,10 @@ func TestSweepFollowsItsSeed(t *testing.T) {
 	}
 }
 
-func TestSweepCoversEveryFunction(t *testing.T) {
+func TestSuitesCoverEveryFunction(t *testing.T) {
+	all := slices.Concat(Sweep(1), Answers(), Embedding(), Learning())
 	for function := range functions {
-		if !slices.ContainsFunc(Sweep(1), func(w Workload) bool { return w.Function == function }) {
+		if !slices.ContainsFunc(all, func(w Workload) bool { return w.Function == function }) {
 			t.Errorf("no workload calls %s", function)
 		}
 	}
@@ -30,7 +31,12 @@ func TestSweepCoversEveryFunction(t *testing.T) {
 
 // References are remembered by name, across suites.
 func TestNameDecidesTheCall(t *testing.T) {
-	all := slices.Concat(Headline(), Sweep(1), Large())
+	all := slices.Concat(Headline(), Sweep(1), Answers(), Embedding(), Learning(), Large())
+	for _, w := range Answers() {
+		if w.Baseline != nil {
+			all = append(all, *w.Baseline)
+		}
+	}
 	for _, ladder := range Ladders() {
 		all = append(all, ladder.Rungs...)
 	}
@@ -73,13 +79,29 @@ func TestOnlyNeededMultiplyAddsCount(t *testing.T) {
 		{with(rbf, "gram", normal(100, 8)), 100 * 100 * 8 / 2},
 		{with(rbf, "gram", normal(100, 8), normal(10, 8)), 100 * 10 * 8},
 		{with(rbf, "mmd", normal(100, 8), normal(10, 8)), (100*100/2 + 10*10/2 + 100*10) * 8},
-		{with(rbf, "cka", normal(100, 8), normal(100, 2)), 100 * 100 / 2 * (8 + 2)},
+		{with(rbf, "cka", normal(100, 8), normal(100, 4)), 100 * 100 / 2 * (8 + 4)},
 		{with(linear, "cka", normal(100, 8), normal(100, 2)), (8*8/2 + 2*2/2 + 8*2) * 100},
 		{with(linear, "hsic", normal(100, 8), normal(100, 2)), 8 * 2 * 100},
 		{plain("center", gramMatrix(100)), 0},
+		{with(rbf, "hsic", normal(100, 8), normal(100, 1)), 0},
+		{with(fixed(job.Kernel{Name: job.Delta}), "gram", normal(100, 8)), 0},
 	} {
-		if got := c.Cost().MultiplyAdds; got != c.want {
+		if got := c.Products(); got != c.want {
 			t.Errorf("%s: got %v, want %v", c.Name(), got, c.want)
+		}
+	}
+}
+
+// On independent columns, HSIC at a million rows would be within the tolerance of 0.
+func TestGroupedInputsAreDependent(t *testing.T) {
+	for _, sensitive := range []source{grouped, binary, categories} {
+		w := with(rbf, "cka", grouped(1000, 1), sensitive(1000, 1))
+		in, err := w.Matrices(1, job.Float64)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if cka := w.Check(in).Values[0]; cka < 0.02 {
+			t.Errorf("%s is only %v", w.Name(), cka)
 		}
 	}
 }
