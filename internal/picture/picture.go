@@ -24,10 +24,9 @@ type Picture interface {
 	draw(draw.Canvas)
 }
 
-const (
-	margin    vg.Length = 10
-	dotsPerIn           = 144
-)
+const margin vg.Length = 10
+
+const dotsPerInch = 144
 
 func init() { plot.DefaultFont.Variant = "Sans" }
 
@@ -36,7 +35,7 @@ func Write(w io.Writer, p Picture, format string) error {
 	width, height := p.size()
 	var canvas vg.CanvasWriterTo = vgsvg.New(width, height)
 	if format == "png" {
-		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerIn))}
+		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))}
 	}
 	page := draw.New(canvas)
 	page.SetColor(color.White)
