@@ -86,9 +86,9 @@ func TestFixBandwidth(t *testing.T) {
 
 func TestLaplacianMedian(t *testing.T) {
 	for want, x := range map[string]fairkl.Matrix[float32]{
-		"Laplacian(1)":                     fairkl.Column([]float32{5}),
-		"Laplacian(2)":                     fairkl.Column([]float32{0, 0, 0, 0, 0, 2}),
-		"Laplacian(6)":                     generate[float32](4096, 2, func(i, _ int) float64 { return float64(i % 2 * 3) }), // a sample of every other row would miss it
+		"Laplacian(1)":                    fairkl.Column([]float32{5}),
+		"Laplacian(2)":                    fairkl.Column([]float32{0, 0, 0, 0, 0, 2}),
+		"Laplacian(6)":                    generate[float32](4096, 2, func(i, _ int) float64 { return float64(i % 2 * 3) }), // a sample of every other row would miss it
 		"Laplacian(6.80564733841877e+38)": fairkl.FromSlice(2, 2, []float32{-0x1p127, -0x1p127, 0x1p127, 0x1p127}),
 	} {
 		if got := must(fairkl.FixBandwidth(fairkl.LaplacianMedian(), x)).String(); got != want {
