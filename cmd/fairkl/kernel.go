@@ -72,9 +72,10 @@ func (k *kernelFlags) check(flags *pflag.FlagSet) (err error) {
 		return fmt.Errorf("--kernel is %s; not %q", kernelNames, k.name)
 	}
 	flags.Visit(func(f *pflag.Flag) {
-		if owner, ok := kernelOfFlag[f.Name]; ok && owner != k.name && !(f.Name == "sigma" && k.hasBandwidth()) {
+		owner, ok := kernelOfFlag[f.Name]
+		if isBandwidth := owner == "rbf"; ok && owner != k.name && !(isBandwidth && k.hasBandwidth()) {
 			err = fmt.Errorf("--%s is for --kernel %s, but the kernel is %s%s", f.Name, owner, k.name,
-				remark(f.Name == "sigma", "and only laplacian and matern have a bandwidth too"))
+				remark(isBandwidth, "and only laplacian and matern have a bandwidth too"))
 		}
 	})
 	return err
@@ -90,9 +91,6 @@ func chooseKernel[F fairkl.Float](j *job, samples ...fairkl.Matrix[F]) (_ fairkl
 		return otherKernels[k.name](k), nil
 	}
 	used.Sigma, used.SigmaFrom, err = chooseSigma(j, k.sigma, samples...)
-	if paired := j.report.estimate != nil && len(samples) == 1; paired && k.name != "rbf" && k.sigma == median {
-		return radialKernels[k.name].median, err // y gets this kernel too, and needs its own median
-	}
 	return radialKernels[k.name].given(used.Sigma), err
 }
 

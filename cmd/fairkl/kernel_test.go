@@ -44,4 +44,6 @@ func TestEachSideHasItsOwnMedian(t *testing.T) {
 		want := must(fairkl.HSIC(k, k, fairkl.Column(x), fairkl.Column(y)))
 		expectNear(t, name, []float64{number(t, "hsic x.npy y.npy --kernel "+name, "value")}, want)
 	}
+	want := must(fairkl.HSIC(fairkl.LaplacianMedian(), fairkl.Laplacian(9), fairkl.Column(x), fairkl.Column(y)))
+	expectNear(t, "--sigma-y", []float64{number(t, "hsic x.npy y.npy --kernel laplacian --sigma-y 9", "value")}, want)
 }
