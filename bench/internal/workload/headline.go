@@ -6,8 +6,8 @@ func Headline() []Workload {
 	pair := func(kernel kernelOf, function string, n, dx, dy int) Workload {
 		return with(kernel, function, normal(n, dx), normal(n, dy))
 	}
-	// With so small a σ there is no low rank, and hardly an entry is subnormal: nearly all are 0.
-	tiles := pair(scaledRBF(1e-3), "hsic", 8192, 1, 1)
+	// Three columns have no low rank. Nor has one with a tiny σ, but PyTorch is slower where exp underflows.
+	tiles := pair(scaledRBF(0.5), "hsic", 8192, 3, 3)
 	tiles.fullRank = true
 	overGonum := []Target{{"go", "gonum", 10}, {"generic", "gonum", 1}}
 	return []Workload{
