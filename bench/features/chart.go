@@ -34,7 +34,6 @@ var marks = []draw.GlyphStyle{
 
 func drawChart(path string, panels []panel) error {
 	plot.DefaultFont = font.Font{Typeface: "Liberation", Variant: "Sans"}
-	plotter.DefaultFont = plot.DefaultFont
 	const margin, captionHeight = 10, 26
 	image := vgimg.NewWith(vgimg.UseWH(12*vg.Inch, 4.4*vg.Inch), vgimg.UseDPI(144))
 	canvas := draw.Crop(draw.New(image), margin, -margin, margin, -margin)
@@ -64,14 +63,11 @@ func (panel panel) plot(withLegend bool) *plot.Plot {
 		for _, at := range curve {
 			points = append(points, plotter.XY{X: at.microseconds, Y: at.error})
 		}
-		last := len(curve) - 1
 		line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: marks[i].Color, Width: 1.5}}
 		scatter := &plotter.Scatter{XYs: points, GlyphStyle: marks[i]}
-		label := must(plotter.NewLabels(plotter.XYLabels{XYs: points[last:], Labels: []string{fmt.Sprint(curve[last].count)}}))
-		label.TextStyle[0].Color, label.Offset = marks[i].Color, vg.Point{X: 6, Y: -3}
-		p.Add(line, scatter, label)
+		p.Add(line, scatter)
 		if withLegend {
-			p.Legend.Add(methods[i].name, line, scatter)
+			p.Legend.Add(fmt.Sprintf("%s, to %d", methods[i].name, methods[i].mostFeatures), line, scatter)
 		}
 	}
 	p.Legend.Left, p.Legend.XOffs, p.Legend.Padding = true, 8, 4

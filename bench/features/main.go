@@ -54,7 +54,6 @@ var methods = []method{
 
 // A point is one method at one number of features.
 type point struct {
-	count               int
 	microseconds, error float64
 }
 
@@ -66,7 +65,7 @@ func main() {
 		for _, m := range methods {
 			var curve []point
 			for count := fewestFeatures; count <= m.mostFeatures; count *= 2 {
-				at := point{count, timePerRow(must(m.build(s, count, 0)), s.test), kernelError(m, s, count)}
+				at := point{timePerRow(must(m.build(s, count, 0)), s.test), kernelError(m, s, count)}
 				fmt.Printf("| %s | %s | %d | %.3g | %.2g |\n", s.name, m.name, count, at.microseconds, at.error)
 				curve = append(curve, at)
 			}

@@ -48,10 +48,11 @@ def test_seeds_and_files_are_those_of_go(name: str, unfitted: FeatureMap, dtype:
 
 
 @every_kind
-def test_copies_give_the_same_bits(kind: type, x: np.ndarray, dtype: str) -> None:
-    fitted = kind(8, seed=None).fit(x.astype(dtype))
-    for other in pickle.loads(pickle.dumps(fitted)), copy.deepcopy(fitted):
-        assert repr(other) == repr(fitted)
+def test_copies_give_the_same_bits(kind: type, x: np.ndarray, dtype: str, tmp_path: Path) -> None:
+    fitted = kind(3, seed=None).fit(x.astype(dtype))
+    fitted.save(tmp_path / "map.npz")
+    assert repr(pickle.loads(pickle.dumps(fitted))) == repr(fitted)
+    for other in pickle.loads(pickle.dumps(fitted)), copy.deepcopy(fitted), FeatureMap.load(tmp_path / "map.npz"):
         for rows in x, x.astype("float32"):
             np.testing.assert_array_equal(other.transform(rows), fitted.transform(rows), strict=True)
 

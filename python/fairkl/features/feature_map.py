@@ -23,7 +23,7 @@ class FeatureMap:
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "FeatureMap":
         """Reads a map that was saved by Python, Go or the command."""
-        return FeatureMap()._hold(Built(DOUBLE, "LoadFeatureMap", Path(path).read_bytes()))
+        return FeatureMap()._hold(Built.load(DOUBLE, Path(path).read_bytes()))
 
     @staticmethod
     def from_weights(W: ArrayLike, b: ArrayLike) -> "FeatureMap":
