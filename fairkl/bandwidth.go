@@ -50,9 +50,16 @@ func fixBandwidth[F Float](c engine.Call, k Kernel, samples ...dense.Matrix[F]) 
 	}
 	// The copy is what escapes to the heap, so other kernels allocate nothing.
 	pooled := append([]dense.Matrix[F](nil), samples...)
+	return k.withMedians(func(metric statistic.Metric) (float64, error) {
+		return statistic.MedianDistance(c, metric, pooled...)
+	})
+}
+
+// withMedians makes k again with its bandwidths in place, and finds no median twice.
+func (k Kernel) withMedians(median func(statistic.Metric) (float64, error)) (Kernel, error) {
 	return k.withBandwidths(
-		sync.OnceValues(func() (float64, error) { return statistic.MedianDistance(c, pooled...) }),
-		sync.OnceValues(func() (float64, error) { return statistic.MedianAbsoluteDistance(c, pooled...) }))
+		sync.OnceValues(func() (float64, error) { return median(statistic.Euclidean) }),
+		sync.OnceValues(func() (float64, error) { return median(statistic.Absolute) }))
 }
 
 // withMedian returns k with the median for its last argument.

@@ -30,11 +30,14 @@ func (in input[F]) check() error {
 	return nil
 }
 
-func (in input[F]) finite() error {
+func (in input[F]) finite() error { return in.finiteRows(func(i int) int { return i }) }
+
+// finiteRows is finite for rows that the caller knows by other numbers.
+func (in input[F]) finiteRows(number func(i int) int) error {
 	for i := range in.Rows {
 		for j, x := range in.Row(i) {
 			if !(math.Abs(float64(x)) <= math.MaxFloat64) {
-				return fail(ErrNotFinite, "%s has %v at row %d, column %d", in.name, x, i, j)
+				return fail(ErrNotFinite, "%s has %v at row %d, column %d", in.name, x, number(i), j)
 			}
 		}
 	}

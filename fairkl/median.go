@@ -30,5 +30,5 @@ func medianBandwidth[F Float](opts []Option, in ...input[F]) (_ float64, err err
 	for _, sample := range in {
 		samples = append(samples, sample.view())
 	}
-	return statistic.MedianDistance(c.engine, samples...)
+	return statistic.MedianDistance(c.engine, statistic.Euclidean, samples...)
 }

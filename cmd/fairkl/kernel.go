@@ -117,7 +117,7 @@ func absoluteMedian[F fairkl.Float](j *job, samples []fairkl.Matrix[F]) (float64
 	for _, sample := range samples {
 		pooled = append(pooled, dense.Matrix[F](sample))
 	}
-	sigma, err := statistic.MedianAbsoluteDistance(call, pooled...)
+	sigma, err := statistic.MedianDistance(call, statistic.Absolute, pooled...)
 	if errors.Is(err, engine.ErrNotFinite) {
 		err = fmt.Errorf("%w: the median distance is beyond the range of float64; scale the input down", fairkl.ErrOverflow)
 	}

@@ -31,6 +31,8 @@ type Grid struct {
 	// Upper leaves out what lies below the diagonal, but for a square at the left
 	// of each tile that has I == J. Blocks must then be square.
 	Upper bool
+	// Left is the column at which the grid starts, a multiple of Unit.
+	Left int
 	// Strip is the height of the tiles on the diagonal.
 	Strip int
 	// Cycles is the rough cost of one entry.
@@ -88,7 +90,7 @@ func (g *Grid) At(task int) Block {
 		i, j = across-1-row, across-1-(fromEnd-row*(row+1)/2)
 	}
 	i, j = i*g.Block.Rows, j*g.Block.Cols
-	return Block{Rect{i, j, min(g.Block.Rows, g.Rows-i), min(g.Block.Cols, g.Cols-j)}, g}
+	return Block{Rect{i, g.Left + j, min(g.Block.Rows, g.Rows-i), min(g.Block.Cols, g.Cols-j)}, g}
 }
 
 // Block is the part of a grid that one task works on.

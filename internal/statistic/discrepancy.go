@@ -25,8 +25,8 @@ func discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matr
 	if err != nil {
 		return 0, err
 	}
-	survey, single := kernel.NewSurvey(spec, x, y), dense.SizeOf[T]() == 4
-	if single && (survey.Range < 0x1p-80 || survey.Baseline > 4*survey.Range) {
+	survey := kernel.NewSurvey(spec, x, y)
+	if lacksDigits[T](survey) {
 		return 0, errImprecise
 	}
 	xy.SubtractTypical(c.Arena, survey)
@@ -37,13 +37,23 @@ func discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matr
 		terms[i] = term[T]{grid: engine.NewGrid[T](m.A.Rows, m.B.Rows, spec.Depth(x.Cols), i < 2), fill: m.Entries, sum: m.Sum}
 	}
 	value, err := combine(c, terms, debiased)
-	err = cmp.Or(xy.Fault(), err)
-	// Errors that differ between entries average out. Between tight clusters, or
-	// rows whose columns are tied, they agree, and count in proportion to the result.
-	if share := value / survey.Range; single && err == nil && x.Cols > 4 && (share > 1./2 || share > 1./32 && tiedColumns(x, y)) {
+	if err = cmp.Or(xy.Fault(), err); err == nil && errorsAgree(value, survey, x, y) {
 		return 0, errImprecise
 	}
 	return value, err
+}
+
+// lacksDigits reports whether the entries differ too little for float32.
+func lacksDigits[T dense.Float](survey kernel.Survey) bool {
+	return dense.SizeOf[T]() == 4 && (survey.Range < 0x1p-80 || survey.Baseline > 4*survey.Range)
+}
+
+// errorsAgree reports whether a float32 value may have lost too much. Errors that
+// differ between entries average out. Between tight clusters, or rows whose columns
+// are tied, they agree, and count in proportion to the result.
+func errorsAgree[T dense.Float](value float64, survey kernel.Survey, x, y dense.Matrix[T]) bool {
+	share := value / survey.Range
+	return dense.SizeOf[T]() == 4 && x.Cols > 4 && (share > 1./2 || share > 1./32 && tiedColumns(x, y))
 }
 
 // tiedColumns reports whether some rows differ by the same amount in many columns running.

@@ -1,6 +1,7 @@
 package statistic
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -19,56 +20,104 @@ const (
 	groupSeed         = 0x6d656469616e
 )
 
+// Metric is a distance between rows.
+type Metric bool
+
+// The metrics: ‖x − y‖₂ and ‖x − y‖₁.
+const Euclidean, Absolute Metric = false, true
+
+// ErrAllSame says that the rows which were looked at do not differ, though others might.
+var ErrAllSame = errors.New("all the same")
+
+// median is the rows that a median is taken from.
+type median[T dense.Float] struct {
+	Metric
+	rows dense.Stack[T]
+	// listed says that rows has the groups one after another, in place of all rows.
+	listed bool
+}
+
 // MedianDistance returns the median distance between the rows of all samples
 // together. Where that is 0 it is the median of the distances that are not,
 // and where all are 0 it is 1.
-func MedianDistance[T dense.Float](c engine.Call, samples ...dense.Matrix[T]) (float64, error) {
-	rows := dense.Stack[T](samples)
-	largest, err := engine.Largest(samples...)
+func MedianDistance[T dense.Float](c engine.Call, metric Metric, samples ...dense.Matrix[T]) (float64, error) {
+	return median[T]{Metric: metric, rows: samples}.find(c)
+}
+
+// MedianRows lists the rows, out of n, that MedianDistance looks at.
+func MedianRows(n int) (rows []int) {
+	for i := 0; i < n && n <= ExactMedianRows; i++ {
+		rows = append(rows, i)
+	}
+	for g := 0; g < groups && n > ExactMedianRows; g++ {
+		chosen := group(g, n)
+		rows = append(rows, chosen[:]...)
+	}
+	return rows
+}
+
+// MedianOfListed is MedianDistance for n rows, of which x has the MedianRows.
+func MedianOfListed[T dense.Float](c engine.Call, metric Metric, x dense.Matrix[T], n int) (float64, error) {
+	return median[T]{metric, dense.Stack[T]{x}, n > ExactMedianRows}.find(c)
+}
+
+func (m median[T]) find(c engine.Call) (float64, error) {
+	largest, err := engine.Largest(m.rows...)
 	if err != nil {
 		return 0, err
 	}
 	// Beside a fill value such as 10³⁶, ordinary squares would underflow if the
 	// largest had to fit. So first let that one overflow.
 	if largest > 0x1p40 {
-		if median, err := scaledMedian(c, rows, 0.25); err != engine.ErrNotFinite {
+		if median, err := m.scaled(c, 0.25); err != engine.ErrNotFinite {
 			return median, err
 		}
 	}
-	headroom := dense.Pick[T](62, 510) - engine.Exponent[T](math.Sqrt(float64(rows.Cols())))
-	return scaledMedian(c, rows, math.Ldexp(1, min(headroom-engine.Exponent[T](largest), engine.Exponent[T](math.MaxFloat64))))
+	headroom := dense.Pick[T](62, 510) - engine.Exponent[T](math.Sqrt(float64(m.rows.Cols())))
+	return m.scaled(c, math.Ldexp(1, min(headroom-engine.Exponent[T](largest), engine.Exponent[T](math.MaxFloat64))))
 }
 
-func scaledMedian[T dense.Float](c engine.Call, rows dense.Stack[T], scale float64) (_ float64, err error) {
+func (m median[T]) scaled(c engine.Call, scale float64) (_ float64, err error) {
 	defer c.Arena.Rewind(c.Arena.Mark())
-	how := engine.Plain[T](c.Arena, rows.Cols())
+	n, how := m.rows.Rows(), engine.Plain[T](c.Arena, m.rows.Cols())
 	how.Scale = T(scale)
 
-	var squares []T
-	if rows.Rows() <= ExactMedianRows {
-		squares, err = allPairs(c, gather(c.Arena, rows, rows.Rows(), func(k int) int { return k }), how)
-	} else if squares, err = sampledPairs(c, rows, how); err == nil && slices.Max(squares) == 0 {
-		squares = rareDifferences(c.Arena, rows, scale)
+	var sums []T // of the squares, or the sizes, of two rows' differences
+	if n <= ExactMedianRows {
+		sums = engine.Take[T](c.Arena, n*(n-1)/2)
+		err = m.listPairs(c, sums, gather(c.Arena, m.rows, n, func(k int) int { return k }), how)
+	} else if sums, err = m.sampledPairs(c, how); err == nil && slices.Max(sums) == 0 {
+		if m.listed {
+			return 0, ErrAllSame
+		}
+		sums = m.rareDifferences(c.Arena, scale)
 	}
 	if err != nil {
 		return 0, err
 	}
 
-	zeros := countZeros(squares)
-	if zeros == len(squares) {
+	zeros := countZeros(sums)
+	if zeros == len(sums) {
 		return 1, nil
 	}
-	if zeros <= len(squares)/2 {
+	if zeros <= len(sums)/2 {
 		zeros = 0
 	}
-	lowRank, highRank := (zeros+len(squares)-1)/2, (zeros+len(squares))/2
-	near, before, err := bracket(c, squares, lowRank)
+	lowRank, highRank := (zeros+len(sums)-1)/2, (zeros+len(sums))/2
+	near, before, err := bracket(c, sums, lowRank)
 	if err != nil {
 		return 0, err
 	}
 	low, high := selectAdjacent(near, lowRank-before, highRank-before)
-	median := (math.Sqrt(float64(low)) + math.Sqrt(float64(high))) / 2 / scale
+	median := (m.distance(float64(low)) + m.distance(float64(high))) / 2 / scale
 	return median, engine.Finite(median)
+}
+
+func (m Metric) distance(sum float64) float64 {
+	if m == Euclidean {
+		return math.Sqrt(sum)
+	}
+	return sum
 }
 
 func countZeros[T dense.Float](values []T) (zeros int) {
@@ -91,13 +140,8 @@ func gather[T dense.Float](a *engine.Arena, rows dense.Stack[T], n int, index fu
 	return m
 }
 
-func allPairs[T dense.Float](c engine.Call, x dense.Matrix[T], how engine.Packing[T]) ([]T, error) {
-	squares := engine.Take[T](c.Arena, x.Rows*(x.Rows-1)/2)
-	return squares, squaredDistances(c, squares, x, how)
-}
-
-// squaredDistances lists the pairs i < j, row by row.
-func squaredDistances[T dense.Float](c engine.Call, squares []T, x dense.Matrix[T], how engine.Packing[T]) error {
+// listPairs lists the pairs i < j, row by row.
+func (m median[T]) listPairs(c engine.Call, sums []T, x dense.Matrix[T], how engine.Packing[T]) error {
 	product, err := engine.NewProduct(c, x, x, how)
 	if err != nil {
 		return err
@@ -108,44 +152,59 @@ func squaredDistances[T dense.Float](c engine.Call, squares []T, x dense.Matrix[
 		scratch := engine.NewScratch[T](t.Arena, &grid)
 		for at := range grid.At(t.Index).Tiles {
 			tile := scratch.For(at)
-			product.Fill(tile, at, t.Arena)
+			if m.Metric == Absolute {
+				product.FillAbsolute(tile, at, t.Arena)
+			} else {
+				product.Fill(tile, at, t.Arena)
+			}
 			for i := at.I; i < at.I+at.Rows; i++ {
 				j := max(at.J, i+1)
-				copy(squares[i*(2*x.Rows-i-1)/2+j-i-1:], tile.Row(i - at.I)[j-at.J:])
+				copy(sums[i*(2*x.Rows-i-1)/2+j-i-1:], tile.Row(i - at.I)[j-at.J:])
 			}
 		}
 	}))
 }
 
-func sampledPairs[T dense.Float](c engine.Call, rows dense.Stack[T], how engine.Packing[T]) ([]T, error) {
-	const perGroup = groupRows * (groupRows - 1) / 2
-	squares, n := engine.Take[T](c.Arena, groups*perGroup), uint64(rows.Rows())
-	work := engine.Work{Tasks: groups, Cycles: groups * float64(2000+64*rows.Cols())}
-	return squares, engine.Each(c, work, engine.Func(func(t engine.Task) {
-		var chosen [groupRows]int
-		random := rand.NewPCG(groupSeed, uint64(t.Index))
-		for k := 0; k < groupRows; {
-			if chosen[k] = int(random.Uint64() % n); !slices.Contains(chosen[:k], chosen[k]) {
-				k++
-			}
+// group returns the rows, out of n, of a group.
+func group(g, n int) (chosen [groupRows]int) {
+	random := rand.NewPCG(groupSeed, uint64(g))
+	for k := 0; k < groupRows; {
+		if chosen[k] = int(random.Uint64() % uint64(n)); !slices.Contains(chosen[:k], chosen[k]) {
+			k++
 		}
-		group := gather(t.Arena, rows, groupRows, func(k int) int { return chosen[k] })
-		_ = squaredDistances(engine.Within(t), squares[t.Index*perGroup:], group, how) // it has no context to fail by
+	}
+	return chosen
+}
+
+func (m median[T]) sampledPairs(c engine.Call, how engine.Packing[T]) ([]T, error) {
+	const perGroup = groupRows * (groupRows - 1) / 2
+	sums := engine.Take[T](c.Arena, groups*perGroup)
+	work := engine.Work{Tasks: groups, Cycles: groups * float64(2000+64*m.rows.Cols())}
+	return sums, engine.Each(c, work, engine.Func(func(t engine.Task) {
+		chosen := group(t.Index, m.rows.Rows())
+		for k := 0; k < groupRows && m.listed; k++ {
+			chosen[k] = t.Index*groupRows + k
+		}
+		x := gather(t.Arena, m.rows, groupRows, func(k int) int { return chosen[k] })
+		_ = m.listPairs(engine.Within(t), sums[t.Index*perGroup:], x, how) // it has no context to fail by
 	}))
 }
 
 // rareDifferences serves rows that are nearly all the same. Nearly all distances
 // that are not 0 then lie between that common row and another.
-func rareDifferences[T dense.Float](a *engine.Arena, rows dense.Stack[T], scale float64) []T {
-	common := medianRow(a, gather(a, rows, 15, func(k int) int { return engine.SampleIndex(k, rows.Rows()) }))
-	squares := engine.Take[T](a, rows.Rows())
-	for i := range squares {
+func (m median[T]) rareDifferences(a *engine.Arena, scale float64) []T {
+	common := medianRow(a, gather(a, m.rows, 15, func(k int) int { return engine.SampleIndex(k, m.rows.Rows()) }))
+	sums := engine.Take[T](a, m.rows.Rows())
+	for i := range sums {
 		var sum float64
-		for j, x := range rows.Row(i) {
-			difference := float64(x)*scale - float64(common[j])*scale
-			sum += difference * difference
+		for j, x := range m.rows.Row(i) {
+			difference := math.Abs(float64(x)*scale - float64(common[j])*scale)
+			if m.Metric == Euclidean {
+				difference *= difference
+			}
+			sum += difference
 		}
-		squares[i] = T(sum)
+		sums[i] = T(sum)
 	}
-	return squares
+	return sums
 }

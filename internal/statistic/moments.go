@@ -27,25 +27,26 @@ var pairs = [3][2]int{{0, 1}, {0, 0}, {1, 1}}
 // measure walks both matrices once.
 func measure[T dense.Float](c engine.Call, sides *[2]side[T], debiased bool) (*moments, error) {
 	n, symmetric := sides[0].n, sides[0].symmetric
-	job := &momentsJob[T]{
-		moments: moments{debiased: debiased},
-		sources: sides,
-		grid:    engine.NewGrid[T](n, n, sides[0].depth+sides[1].depth, symmetric),
+	m, err := measurePart(c, sides, engine.NewGrid[T](n, n, sides[0].depth+sides[1].depth, symmetric), debiased)
+	if err == nil {
+		m.finish(symmetric)
 	}
+	return m, err
+}
+
+// measurePart walks what a grid covers of both matrices, and leaves the moments unfinished.
+func measurePart[T dense.Float](c engine.Call, sides *[2]side[T], grid engine.Grid, debiased bool) (*moments, error) {
+	n, job := sides[0].n, &momentsJob[T]{moments: moments{debiased: debiased}, sources: sides, grid: grid}
 	job.grid.Cycles *= 2
 	for i := range job.sides {
 		m := &job.sides[i]
 		m.rows, m.diagonal = engine.Zeros[float64](c.Arena, n), engine.Zeros[float64](c.Arena, n)
-		if m.cols = m.rows; !symmetric {
+		if m.cols = m.rows; !sides[0].symmetric {
 			m.cols = engine.Zeros[float64](c.Arena, n)
 		}
 	}
 	job.span = min(job.grid.Block.Rows, n)
-	if err := engine.Reduce(c, job.grid.Work(), len(pairs)+4*job.span, job); err != nil {
-		return nil, err
-	}
-	job.finish(symmetric)
-	return &job.moments, nil
+	return &job.moments, engine.Reduce(c, job.grid.Work(), len(pairs)+4*job.span, job)
 }
 
 type momentsJob[T dense.Float] struct {

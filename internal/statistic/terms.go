@@ -14,13 +14,15 @@ type term[T dense.Float] struct {
 	sum func(total []float64, tile dense.Matrix[T], at engine.Rect, a *engine.Arena)
 }
 
+var termWeights = [3]float64{1, 1, -2}
+
 // combine returns mean Kxx + mean Kyy − 2·mean Kxy.
 func combine[T dense.Float](c engine.Call, terms [3]term[T], debiased bool) (float64, error) {
 	var value, done, all float64
 	for i := range terms {
 		all += terms[i].grid.Work().Cycles
 	}
-	for i, weight := range [3]float64{1, 1, -2} {
+	for i, weight := range termWeights {
 		share := terms[i].grid.Work().Cycles / all
 		part := c.Part(done, done+share)
 		if done += share; i == 2 {
@@ -36,6 +38,11 @@ func combine[T dense.Float](c engine.Call, terms [3]term[T], debiased bool) (flo
 }
 
 func (m *term[T]) mean(c engine.Call, lessDiagonal bool) (float64, error) {
+	sum, err := m.total(c, lessDiagonal)
+	return sum / pairCount(m.grid.Shape, lessDiagonal), err
+}
+
+func (m *term[T]) total(c engine.Call, lessDiagonal bool) (float64, error) {
 	var sum total
 	err := engine.Reduce(c, m.grid.Work(), 1, engine.Funcs{
 		Func: func(t engine.Task) {
@@ -51,7 +58,7 @@ func (m *term[T]) mean(c engine.Call, lessDiagonal bool) (float64, error) {
 	if m.grid.Upper {
 		sum.add(sum.value())
 	}
-	return sum.value() / pairCount(m.grid.Shape, lessDiagonal), err
+	return sum.value(), err
 }
 
 // addTile adds a tile's entries to total. In an upper grid the diagonal counts half.

@@ -8,42 +8,50 @@ import (
 // alignTiles centers two matrices after summing them. If most of one cancels
 // in that, it sums again with the row effects that it has found taken out first.
 func alignTiles[T dense.Float](c engine.Call, sides [2]side[T], r Request) (alignment, error) {
-	// By how much a squared norm may shrink in centering before the rounding of the sums counts.
-	harmless := dense.Pick[T, float64](8, 256)
-	const mostPasses = 3
-
-	var uncentered [2]float64
-	for pass := 1; ; pass++ {
+	for l := (ladder{}); ; {
 		m, err := measure(c, &sides, r.Debiased)
 		if err != nil {
 			return alignment{}, err
 		}
-		a := alignment{kl: m.centered(0), kk: m.centered(1), ll: m.centered(2)}
-		if err := engine.Finite(a.kl, a.kk, a.ll); err != nil {
+		if a, settled, err := judge(c.Arena, &l, m, &sides, r); settled || err != nil {
 			return a, err
 		}
-		settled := true
-		for s, norm := range [2]float64{a.kk, a.ll} {
-			raw := m.products[1+s].value()
-			if pass == 1 {
-				uncentered[s] = raw
-			}
-			switch {
-			case !r.careful && !sides[s].trusted(uncentered[s], norm):
-				return a, errImprecise
-			case sides[s].steep && uncentered[s] < sides[s].faint:
-				return a, engine.ErrNotFinite
-			case raw > harmless*norm && pass < mostPasses:
-				sides[s].removeRowEffects(c.Arena, m.sides[s], r.Debiased)
-				settled = false
-			case onlyRounding(uncentered[s], norm):
-				return alignment{}, nil
-			}
-		}
-		if settled {
-			return a, nil
+	}
+}
+
+// ladder is what one pass over two matrices leaves to the next.
+type ladder struct {
+	passes     int
+	uncentered [2]float64 // squared norms, in the first
+}
+
+// judge centers the moments of a pass. Unless that settles it, it changes the sides for the next.
+func judge[T dense.Float](arena *engine.Arena, l *ladder, m *moments, sides *[2]side[T], r Request) (a alignment, settled bool, err error) {
+	// By how much a squared norm may shrink in centering before the rounding of the sums counts.
+	harmless := dense.Pick[T, float64](8, 256)
+	const mostPasses = 3
+
+	if l.passes++; l.passes == 1 {
+		l.uncentered = [2]float64{m.products[1].value(), m.products[2].value()}
+	}
+	a, settled = alignment{kl: m.centered(0), kk: m.centered(1), ll: m.centered(2)}, true
+	if err := engine.Finite(a.kl, a.kk, a.ll); err != nil {
+		return a, false, err
+	}
+	for s, norm := range [2]float64{a.kk, a.ll} {
+		switch {
+		case !r.careful && !sides[s].trusted(l.uncentered[s], norm):
+			return a, false, errImprecise
+		case sides[s].steep && l.uncentered[s] < sides[s].faint:
+			return a, false, engine.ErrNotFinite
+		case m.products[1+s].value() > harmless*norm && l.passes < mostPasses:
+			sides[s].removeRowEffects(arena, m.sides[s], r.Debiased)
+			settled = false
+		case onlyRounding(l.uncentered[s], norm):
+			return alignment{}, true, nil
 		}
 	}
+	return a, settled, nil
 }
 
 // onlyRounding reports whether centering has left so little of a squared norm

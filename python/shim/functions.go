@@ -36,7 +36,7 @@ func functions[F fairkl.Float]() map[string]function[F] {
 		},
 	}
 	for _, group := range []map[string]function[F]{
-		kernelFunctions[F](), statisticFunctions[F](), gradientFunctions[F](), streamFunctions[F](), featureFunctions[F](),
+		kernelFunctions[F](), statisticFunctions[F](), gradientFunctions[F](), streamFunctions[F](), featureFunctions[F](), blockFunctions[F](),
 	} {
 		maps.Copy(all, group)
 	}
@@ -49,6 +49,8 @@ func (c *call[F]) option() fairkl.Option {
 		return fairkl.Into(c.matrix())
 	case "MemoryLimit":
 		return fairkl.MemoryLimit(int64(c.number()))
+	case "Threads":
+		return fairkl.Threads(c.integer())
 	case "Debiased":
 		return fairkl.Debiased()
 	case "InitialGuess":

@@ -1,0 +1,73 @@
+package statistic
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/fairkl/fairkl-go/internal/archive"
+	"github.com/fairkl/fairkl-go/internal/dense"
+)
+
+func bit(set bool) float64 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// Put stores all of a plan but its kernels.
+func (p *Plan[T]) Put(f *archive.File) {
+	archive.PutVector(f, "state", []float64{
+		float64(p.Rows), float64(p.Split), bit(p.Debiased), bit(p.Normalized), bit(p.double),
+		float64(p.ladder.passes), p.ladder.uncentered[0], p.ladder.uncentered[1],
+	})
+	for s, side := range p.Sides {
+		if archive.PutMatrix(f, fmt.Sprint("rows", s), side.Data); p.offsets[s] != nil {
+			archive.PutVector(f, fmt.Sprint("offsets", s), p.offsets[s])
+		}
+	}
+}
+
+// Load reads what Put stored into a plan that has its kernels, or leaves an error in f.
+func (p *Plan[T]) Load(f *archive.File) {
+	var v [8]float64
+	if copy(v[:], archive.Vector[float64](f, "state", len(v))); v[0] < 1 || v[0] > math.MaxInt32 || v[1] < 0 || v[1] > v[0] {
+		f.Failf("it claims %v rows, split at %v", v[0], v[1])
+		return
+	}
+	p.Rows, p.Split, p.Debiased, p.Normalized, p.double = int(v[0]), int(v[1]), v[2] != 0, v[3] != 0, v[4] != 0
+	p.ladder = ladder{int(v[5]), [2]float64{v[6], v[7]}}
+	for s := range p.Sides {
+		if p.Sides[s].Data = archive.Matrix[T](f, fmt.Sprint("rows", s), archive.Any, archive.Any); f.Has(fmt.Sprint("offsets", s)) {
+			p.offsets[s] = archive.Vector[float64](f, fmt.Sprint("offsets", s), p.Rows)
+		}
+	}
+}
+
+// Put stores the sums.
+func (s *Sums) Put(f *archive.File) {
+	archive.PutVector(f, "totals", []float64{s.Pairs, bit(s.overflow), s.products[0].value(), s.products[1].value(), s.products[2].value()})
+	firsts := slices.Sorted(maps.Keys(s.margins))
+	f.PutInteger("blocks", int64(len(firsts)))
+	for k, first := range firsts {
+		f.PutInteger(fmt.Sprint("first", k), int64(first))
+		archive.PutMatrix(f, fmt.Sprint("margins", k), dense.Of(4, len(s.margins[first])/4, s.margins[first]))
+	}
+}
+
+// LoadSums returns what Put stored, or leaves an error in f.
+func LoadSums(f *archive.File) (s Sums) {
+	var v [5]float64
+	copy(v[:], archive.Vector[float64](f, "totals", len(v)))
+	s = Sums{Pairs: v[0], overflow: v[1] != 0, products: [3]total{{sum: v[2]}, {sum: v[3]}, {sum: v[4]}}, margins: map[int][]float64{}}
+	for k := int64(0); k < f.Integer("blocks") && f.Err() == nil; k++ {
+		first := f.Integer(fmt.Sprint("first", k))
+		if first < 0 || first > math.MaxInt32 {
+			f.Failf("a block starts at row %d", first)
+		}
+		s.margins[int(first)] = archive.Matrix[float64](f, fmt.Sprint("margins", k), 4, archive.Any).Data
+	}
+	return s
+}

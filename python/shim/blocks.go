@@ -1,0 +1,84 @@
+//go:build python
+
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+
+	"github.com/fairkl/fairkl-go/fairkl"
+)
+
+// Plans and sums cross as files, since Dask sends them between processes.
+func blockFunctions[F fairkl.Float]() map[string]function[F] {
+	block := func(c *call[F]) fairkl.Block[F] {
+		return fairkl.Block[F]{First: c.integer(), X: c.matrix(), Y: c.matrix()}
+	}
+	return map[string]function[F]{
+		"PlanRows": func(c *call[F]) (any, error) {
+			var rows []byte
+			for _, row := range fairkl.PlanRows(c.integer()) {
+				rows = binary.NativeEndian.AppendUint64(rows, uint64(row))
+			}
+			return rows, nil
+		},
+		"PlanHSIC": func(c *call[F]) (any, error) {
+			return saved(fairkl.PlanHSIC(c.kernel(), c.kernel(), c.integer(), c.matrix(), c.matrix(), c.options()...))
+		},
+		"PlanCKA": func(c *call[F]) (any, error) {
+			return saved(fairkl.PlanCKA(c.kernel(), c.kernel(), c.integer(), c.matrix(), c.matrix(), c.options()...))
+		},
+		"PlanMMD": func(c *call[F]) (any, error) {
+			return saved(fairkl.PlanMMD(c.kernel(), c.integer(), c.integer(), c.matrix(), c.options()...))
+		},
+		"BlockPlan.Sum": func(c *call[F]) (any, error) {
+			plan, err := fairkl.LoadBlockPlan[F](bytes.NewReader(c.bytes()))
+			if err != nil {
+				return nil, err
+			}
+			return saved(plan.Sum(block(c), block(c), c.options()...))
+		},
+		"BlockSums.Merge": func(c *call[F]) (any, error) { return saved(c.sums(c.integer())) },
+		"BlockPlan.Finish": func(c *call[F]) (any, error) {
+			plan, err := fairkl.LoadBlockPlan[F](bytes.NewReader(c.bytes()))
+			if err != nil {
+				return nil, err
+			}
+			sums, err := c.sums(1)
+			if err != nil {
+				return nil, err
+			}
+			value, again, err := plan.Finish(sums)
+			if again != nil {
+				return saved(again, err)
+			}
+			return value, err
+		},
+	}
+}
+
+// sums reads count files of sums, and merges them.
+func (c *call[F]) sums(count int) (*fairkl.BlockSums, error) {
+	total := new(fairkl.BlockSums)
+	for range count {
+		sums, err := fairkl.LoadBlockSums(bytes.NewReader(c.bytes()))
+		if err == nil {
+			err = total.Merge(sums)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return total, nil
+}
+
+// saved returns the file of a result.
+func saved(result interface{ Save(io.Writer) error }, err error) (any, error) {
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	err = result.Save(&file)
+	return file.Bytes(), err
+}
