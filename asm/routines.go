@@ -156,6 +156,9 @@ type Routines[T dense.Float] struct {
 	// SubtractSquares takes the squares of every row of src from dst.
 	SubtractSquares func(dst []T, src dense.Matrix[T])
 
+	// Spread returns the sum of the squares of ((x − origin) − rest)·scale.
+	Spread func(x, origin, rest []T, scale T) (sum T)
+
 	// Inner adds aᵢ·bⱼ to dst[i·stride + j], for rows that are not packed. That suits
 	// few long rows. Their length is a multiple of Lanes.
 	Inner func(dst []float64, stride int, a, b dense.Matrix[T])

@@ -53,6 +53,7 @@ var Backend = asm.Backend{
 		Attract:          attract32,
 		Recurrence:       recurrence32,
 		SubtractSquares:  subtractSquares32,
+		Spread:           spread32,
 		Inner:            inner32,
 	},
 	Float64: asm.Routines[float64]{
@@ -94,6 +95,7 @@ var Backend = asm.Backend{
 		Attract:          attract64,
 		Recurrence:       recurrence64,
 		SubtractSquares:  subtractSquares64,
+		Spread:           spread64,
 		Inner:            inner64,
 	},
 }
@@ -313,6 +315,12 @@ func subtractSquares32(dst []float32, src dense.Matrix[float32])
 
 //go:noescape
 func subtractSquares64(dst []float64, src dense.Matrix[float64])
+
+//go:noescape
+func spread32(x, origin, rest []float32, scale float32) (sum float32)
+
+//go:noescape
+func spread64(x, origin, rest []float64, scale float64) (sum float64)
 
 //go:noescape
 func inner32(dst []float64, stride int, a, b dense.Matrix[float32])

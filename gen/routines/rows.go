@@ -34,6 +34,18 @@ func subtractSquares(b vec.Builder) {
 	})
 }
 
+func spread(b vec.Builder) {
+	x, origin, rest := b.SliceParam("x"), b.SliceParam("origin"), b.SliceParam("rest")
+	scale, result := b.Broadcast(b.ScalarParam("scale")), b.ScalarResult("sum")
+	const unroll = 4
+	sums, in := vec.Repeat(unroll, b.Zero), []vec.Int{x.Start(), origin.Start(), rest.Start()}
+	b.Sweep(x.Len, unroll, in, func(s vec.Span) {
+		difference, sum := b.Mul(b.Sub(b.Sub(s.Load(in[0]), s.Load(in[1])), s.Load(in[2])), scale), sums[:s.Vectors]
+		b.Set(sum, b.MulAdd(difference, difference, sum))
+	})
+	b.StoreFirst(result, b.Fold(b.Add, sums))
+}
+
 // inner keeps a vector of sums for each pair of three rows and four, which with
 // those three and one of the four fills sixteen registers.
 func inner(b vec.Builder) {

@@ -24,7 +24,7 @@ type Survey struct {
 	steady  bool     // a normalised kernel's diagonal was nearly constant already
 }
 
-// NewSurvey evaluates spec, in float64, on a few pairs of different rows.
+// NewSurvey evaluates spec on a few pairs of different rows.
 func NewSurvey[T dense.Float](spec Spec, x, y dense.Matrix[T]) Survey {
 	if spec.Kind == General {
 		return surveyForm(spec.form, x, y)
@@ -68,6 +68,11 @@ func decaying(s *Survey) {
 func exponent[T dense.Float](spec Spec, x, y []T) float64 {
 	var even, odd float64
 	inverse := min(1/spec.Sigma, math.MaxFloat64)
+	if len(x) >= engine.LongRow {
+		if square := engine.Spread(x, y, nil, T(inverse)); square > 0x1p-60 && square < 0x1p60 { // else T may not do
+			return min(spec.Lift-rate*square, 0)
+		}
+	}
 	for k, value := range x[:len(y)] {
 		difference := (float64(value) - float64(y[k])) * inverse
 		even, odd = odd, even+difference*difference

@@ -6,5 +6,5 @@ import (
 )
 
 func lowRankTwins[T dense.Float](r *asm.Routines[T]) {
-	r.Recurrence, r.SubtractSquares, r.Inner = recurrence[T], subtractSquares[T], inner[T]
+	r.Recurrence, r.SubtractSquares, r.Spread, r.Inner = recurrence[T], subtractSquares[T], spread[T], inner[T]
 }

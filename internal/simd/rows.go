@@ -19,6 +19,18 @@ func subtractSquares[T dense.Float](dst []T, src dense.Matrix[T]) {
 	}
 }
 
+func spread[T dense.Float](x, origin, rest []T, scale T) T {
+	var sums [4 * lanes]T
+	for j, value := range x {
+		difference := (value - origin[j] - rest[j]) * scale
+		sums[j%len(sums)] += difference * difference
+	}
+	for j := len(sums) - 1; j > 0; j-- {
+		sums[j/2] += sums[j]
+	}
+	return sums[0]
+}
+
 func inner[T dense.Float](dst []float64, stride int, a, b dense.Matrix[T]) {
 	for i := range a.Rows {
 		for j := range b.Rows {

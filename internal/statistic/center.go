@@ -69,12 +69,13 @@ type centerJob[T dense.Float] struct {
 
 func (job centerJob[T]) Do(t engine.Task) {
 	top, band := job.at(t.Index)
-	for i := range band.Rows {
-		out := job.dst.View(top+i, 0, 1, band.Cols)
-		simd.For[T]().Offset(out, band.View(i, 0, 1, band.Cols), job.mean, 1, job.rowOffset[top+i:], job.colOffset)
-		if job.debiased {
-			out.Data[top+i] = 0
-		}
+	const callEntries = 1 << 14
+	for i, height := 0, engine.Pieces(callEntries, band.Cols); i < band.Rows; i += height {
+		rows := band.View(i, 0, min(height, band.Rows-i), band.Cols)
+		simd.For[T]().Offset(job.dst.View(top+i, 0, rows.Rows, rows.Cols), rows, job.mean, 1, job.rowOffset[top+i:], job.colOffset)
+	}
+	for i := top; i < top+band.Rows && job.debiased; i++ {
+		job.dst.Row(i)[i] = 0
 	}
 }
 
@@ -84,12 +85,15 @@ func (job marginsJob[T]) Do(t engine.Task) {
 	routines := simd.For[T]()
 	top, band := job.at(t.Index)
 	width, partial := marginVectors*routines.Lanes, engine.Take[T](t.Arena, engine.RoundUp(band.Cols, routines.Lanes))
+	height := marginRows
+	if band.Cols > width {
+		height = 4 // from end to end, which are few enough streams for the prefetcher
+	}
 	for strip := 0; strip < band.Rows; strip += marginRows {
 		clear(partial)
-		// Four rows from end to end are few enough streams for the prefetcher.
-		for i := strip; i < min(strip+marginRows, band.Rows); i += 4 {
+		for i := strip; i < min(strip+marginRows, band.Rows); i += height {
 			for j := 0; j < band.Cols; j += width {
-				routines.Margins(band.View(i, j, min(4, band.Rows-i), min(width, band.Cols-j)), job.rows[top+i:], partial[j:])
+				routines.Margins(band.View(i, j, min(height, band.Rows-i), min(width, band.Cols-j)), job.rows[top+i:], partial[j:])
 			}
 		}
 		routines.Accumulate(t.Sums, dense.Of(1, band.Cols, partial))

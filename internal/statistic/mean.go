@@ -67,7 +67,13 @@ func scaledSpreads[T dense.Float](c engine.Call, x dense.Matrix[T], origin []T, 
 	how := engine.Packing[T]{Shift: rounded[T](c.Arena, rest), Scale: scale, Chunk: 32}
 	return norms, engine.Each(c.Aside(), bands.work(), engine.Func(func(t engine.Task) {
 		top, rows := bands.at(t.Index)
-		copy(norms[top:], engine.PackHere(t, shiftRows(t.Arena, rows, origin), how).Norms)
+		if x.Cols < engine.LongRow {
+			copy(norms[top:], engine.PackHere(t, shiftRows(t.Arena, rows, origin), how).Norms)
+			return
+		}
+		for i := range rows.Rows {
+			norms[top+i] = engine.Spread(rows.Row(i), origin, how.Shift, scale)
+		}
 	}))
 }
 
