@@ -15,5 +15,8 @@ dependencies:
   - pytorch=*=cpu_generic*
   # The feature maps are tested in its pipelines.
   - scikit-learn
+  # For fairkl.distributed.
+  - dask-core
+  - distributed
   # The tour draws with it.
   - matplotlib-base

@@ -5,7 +5,10 @@ import re
 import sys
 from typing import NoReturn
 
-NO_GRADIENTS = "these functions run outside JAX and PyTorch, so tracing or differentiating them is not offered"
+NO_GRADIENTS = (
+    "these functions run outside JAX and PyTorch, so tracing or differentiating them is not offered "
+    "(fairkl.gradients has the derivatives of HSIC, CKA and MMD)"
+)
 
 _KERAS_NAME = re.compile(r"layers|losses|models|Fair[A-Z]\w*|[A-Z]\w*(Layer|Loss|Metric|Model|Regularizer)")
 

@@ -121,13 +121,17 @@ def _fetch(blocks: list[Block], rows: NDArray[np.int64]) -> list[Array]:
     distinct, places = np.unique(rows, return_inverse=True)
     wanted = np.split(distinct, np.searchsorted(distinct, [first for first, _ in blocks[1:]]))
     take = dask.delayed(functools.partial(np.take, axis=0))
-    pieces = [[take(part, own - first) for part in parts] for (first, parts), own in zip(blocks, wanted) if len(own)]
+    pieces = [
+        [take(part, own - first) for part in parts]
+        for (first, parts), own in zip(blocks, wanted, strict=True)
+        if len(own)
+    ]
     return [np.concatenate(side)[places] for side in zip(*dask.compute(*pieces), strict=True)]
 
 
 def _sum(plan: bytes, *blocks: tuple[int, list[Array]]) -> bytes:
     terms = [(first, *arrays(x=parts[0], y=parts[-1])) for first, parts in blocks]
-    return bytes(value(terms[0][1].dtype, "BlockPlan.Sum", plan, *terms, "Threads", 1))
+    return bytes(value(blocks[0][1][0].dtype, "BlockPlan.Sum", plan, *terms, "Threads", 1))
 
 
 def _merge_sums(*sums: bytes) -> bytes:

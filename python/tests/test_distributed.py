@@ -19,10 +19,9 @@ TOLERANCE = {np.float32: 1e-5, np.float64: 1e-11}
 
 @pytest.fixture(scope="module")
 def client():
-    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(processes=True, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **settings) as cluster:
-        with Client(cluster, set_as_default=False) as client:
-            yield client
+    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(processes=True, **settings) as cluster, Client(cluster, set_as_default=False) as client:
+        yield client
 
 
 @pytest.fixture
@@ -40,7 +39,8 @@ def check_dependence(f, q, kernel_f, kernel_q, dtype, debiased):
     arguments = lazy(f, dtype), lazy(q, dtype), kernel_f, kernel_q, debiased, 611
     hsic, cka = (statistic(f, q, kernel_f, kernel_q, debiased) for statistic in (fairkl.hsic, fairkl.cka))
     got = distributed.cka(*arguments)
-    assert got.dtype == dtype and got == pytest.approx(cka, rel=0, abs=TOLERANCE[dtype])
+    assert got.dtype == dtype
+    assert got == pytest.approx(cka, rel=0, abs=TOLERANCE[dtype])
     assert distributed.hsic(*arguments) == pytest.approx(hsic, rel=0, abs=TOLERANCE[dtype] * abs(hsic / (cka or 1)))
 
 
