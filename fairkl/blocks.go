@@ -18,7 +18,8 @@ import (
 //     each pair of different blocks, anywhere and in any order.
 //  3. Merge all sums, and call Finish. Now and then it asks for step 2 again.
 //
-// Plans and sums travel by their Save methods. Sum may be called from many goroutines.
+// Plans and sums travel by their Save methods, between processes that run the same
+// release: they are messages, and not for keeping. Sum may be called from many goroutines.
 type BlockPlan[F Float] struct {
 	plan    statistic.Plan[F]
 	kernels []Kernel

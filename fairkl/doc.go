@@ -11,12 +11,21 @@
 // Inputs are never changed or kept, and all calls are safe from many
 // goroutines. Statistics take O(n·d) memory: none stores an n × n matrix.
 //
+// # Where to look
+//
+//   - Kernels: [RBF], [Linear] and the other constructors of a [Kernel], which [Sum] and [Product] combine.
+//   - Matrices: [Gram], [CrossGram], [Center], [MulGram], [Eigen] and [CheckMercer].
+//   - Statistics: [HSIC], [CKA] and [MMD]; p-values from [HSICTest] and [MMDTest]; derivatives from [CKAGradient].
+//   - Many layers, batches or machines: [CKAMatrix], [LinearStream], [MinibatchCKA] and [BlockPlan].
+//   - Features: [FeatureMap].
+//   - Regression, classification and kernel PCA: package [github.com/fairkl/fairkl-go/fairkl/learn].
+//
 // # Accuracy
 //
 // Results are within 10⁻⁵ in float32, and 10⁻¹¹ in float64, of their
 // definitions evaluated in extended precision, relative to their natural scale.
 // That holds for data far from the origin, with outliers, and at any bandwidth,
-// but for two extreme cases in float64 that docs/accuracy.md describes.
+// but for a few extreme cases in float64 that docs/accuracy.md describes.
 // On one back end the bits of a result do not depend on the number of threads.
 //
 // # Back ends
