@@ -164,40 +164,24 @@ func differentiateTiles[F, T dense.Float](c engine.Call, g dependenceGradient[F]
 }
 
 // centerTiles is alignTiles that leaves in each side the offsets that center it.
-// A side that is constant has a norm of 0, and the other keeps its own.
+// L keeps its norm where K is constant, since HSIC has a slope there.
 func centerTiles[T dense.Float](c engine.Call, sides *[2]side[T], r Request) (alignment, error) {
-	harmless := dense.Pick[T, float64](8, 256)
-	const mostPasses = 3
-
-	var uncentered [2]float64
-	for pass := 1; ; pass++ {
+	for l := (ladder{}); ; {
 		m, err := measure(c, sides, r.Debiased)
 		if err != nil {
 			return alignment{}, err
 		}
-		a := alignment{kl: m.centered(0), kk: m.centered(1), ll: m.centered(2)}
-		if err := engine.Finite(a.kl, a.kk, a.ll); err != nil {
+		a, settled, err := judge(c.Arena, &l, m, sides, r)
+		if err != nil {
 			return a, err
 		}
-		settled := true
-		for s, norm := range [2]*float64{&a.kk, &a.ll} {
-			raw := m.products[1+s].value()
-			if pass == 1 {
-				uncentered[s] = raw
-			}
-			switch {
-			case !r.careful && !sides[s].trusted(uncentered[s], *norm):
-				return a, errImprecise
-			case sides[s].steep && uncentered[s] < sides[s].faint:
-				return a, engine.ErrNotFinite
-			case raw > harmless**norm && pass < mostPasses:
-				settled = false
-			case onlyRounding(uncentered[s], *norm):
-				a.kl, *norm = 0, 0
-			}
-			sides[s].removeRowEffects(c.Arena, m.sides[s], r.Debiased)
-		}
 		if settled {
+			for s := range sides {
+				sides[s].removeRowEffects(c.Arena, m.sides[s], r.Debiased)
+			}
+			if ll := m.centered(2); !onlyRounding(l.uncentered[1], ll) {
+				a.ll = ll
+			}
 			return a, nil
 		}
 	}

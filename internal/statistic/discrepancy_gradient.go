@@ -76,8 +76,7 @@ func pullGaussian[T dense.Float](c engine.Call, dst dense.Matrix[T], spec kernel
 	if value += rest; !debiased {
 		value = max(value, 0) // only rounding makes it negative
 	}
-	// These are the cases in which discrepancy does not trust float32.
-	if spread := survey.Range; dense.SizeOf[T]() == 4 && (spread < 0x1p-80 || x.Cols > 4 && (value > spread/2 || value > spread/32 && tiedColumns(x, y))) {
+	if lacksDigits[T](survey) || errorsAgree(value, survey, x, y) {
 		return 0, errImprecise
 	}
 	return value, nil
