@@ -8,6 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/fairkl/fairkl-go/fairkl"
 )
 
@@ -213,5 +215,17 @@ func TestTestsRefuseBadInput(t *testing.T) {
 		if !errors.Is(c.got, c.want) {
 			t.Errorf("case %d gives %v, want %v", i, c.got, c.want)
 		}
+	}
+}
+
+// Repeated rows are sorted and looked up, which must not change what is taken from the entries.
+func TestNullOfRepeatedRowsHasItsMean(t *testing.T) {
+	const rows, first, levels, cols, permutations = 400, 70, 45, 30, 499
+	distinct, choice := normal[float64](1, levels, cols), normal[float64](2, rows, 1)
+	pooled := generate[float64](rows, cols, func(i, j int) float64 { return 50 + distinct.At(int(1e3*math.Abs(choice.At(i, 0)))%levels, j) })
+	x, y := fairkl.FromSlice(first, cols, pooled.Data[:first*cols]), fairkl.FromSlice(rows-first, cols, pooled.Data[first*cols:])
+	null := must(fairkl.MMDTest(fairkl.Polynomial(3, -1), x, y, permutations, 0, fairkl.Debiased())).Null
+	if mean, spread := stat.MeanStdDev(null, nil); math.Abs(mean) > 4*spread/math.Sqrt(permutations) {
+		t.Errorf("the debiased statistic has a mean of %v over permutations, with a spread of %v", mean, spread)
 	}
 }

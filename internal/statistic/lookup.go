@@ -15,13 +15,11 @@ func kernelSides[T dense.Float](c engine.Call, samples *[2]Sample[T], careful bo
 			continue
 		}
 		if levels, few := lowrank.FewLevels(c.Arena, dense.Stack[T]{x}); few {
-			order := levels.Sorted(c.Arena)
-			if sides[s], err = lookupSide(c, samples[s], levels, order, careful); err != nil {
-				return sides, err
-			}
+			distinct, order := inOrder(c.Arena, x, levels.First), levels.Sorted(c.Arena)
 			for i := range samples {
 				samples[i].Data = inOrder(c.Arena, samples[i].Data, order)
 			}
+			sides[s], err = lookupSide(c, samples[s], distinct, levels.Counts, careful)
 			break
 		}
 	}
@@ -44,9 +42,9 @@ func inOrder[T dense.Float](a *engine.Arena, x dense.Matrix[T], order []int32) d
 	return gather(a, dense.Stack[T]{x}, len(order), func(k int) int { return int(order[k]) })
 }
 
-// lookupSide is the Gram matrix of a sample's rows in an order that keeps each level together.
-func lookupSide[T dense.Float](c engine.Call, sample Sample[T], levels lowrank.Levels, order []int32, careful bool) (side[T], error) {
-	s, err := kernelSide(c, sample.Kernel, inOrder(c.Arena, sample.Data, levels.First), sample.Data, careful)
+// lookupSide is kernelSide for a sample that has each distinct row counts times running.
+func lookupSide[T dense.Float](c engine.Call, sample Sample[T], distinct dense.Matrix[T], counts []float64, careful bool) (side[T], error) {
+	s, err := kernelSide(c, sample.Kernel, distinct, sample.Data, careful)
 	if err != nil {
 		return s, err
 	}
@@ -58,11 +56,13 @@ func lookupSide[T dense.Float](c engine.Call, sample Sample[T], levels lowrank.L
 			engine.Copy(engine.In(table, at), scratch.For(at))
 		}
 	}))
-	sorted := engine.Indices(c.Arena, len(order))
-	for k, i := range order {
-		sorted[k] = levels.Of[i]
+	sorted := engine.Indices(c.Arena, sample.Data.Rows)[:0]
+	for level, count := range counts {
+		for range int(count) {
+			sorted = append(sorted, int32(level))
+		}
 	}
-	s.n, s.depth = len(order), 0
+	s.n, s.depth = len(sorted), 0
 	s.fill = func(tile dense.Matrix[T], at engine.Rect, _ *engine.Arena) {
 		for i, repeats := 0, 0; i < at.Rows; i += 1 + repeats {
 			level, row := sorted[at.I+i], tile.Row(i)
