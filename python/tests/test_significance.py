@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from fairkl.kernels import RBF, Delta, FuncKernel, Laplacian, Linear, hsic, mmd
 from fairkl.metrics import hsic_gamma_test, hsic_rbf, hsic_test, mmd_rbf, mmd_test
 
 RANDOM = np.random.default_rng(0)
@@ -38,3 +39,23 @@ def test_gamma_is_near_permutations():
 def test_bad_parameters_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         mmd_test(Q, Q, **bad)
+
+
+@pytest.mark.parametrize("kernel", [Laplacian("median"), RBF(2) + 0.1 * Linear(), FuncKernel(np.dot)], ids=repr)
+def test_any_kernel(kernel):
+    groups = Q > 0
+    dependence = pytest.approx(hsic(F, groups, kernel, Delta()))
+    assert hsic_test(F, groups, kernel, Delta(), permutations=9).statistic == dependence
+    assert hsic_gamma_test(F, groups, kernel_f=kernel, kernel_q=Delta()).statistic == dependence
+    assert mmd_test(F[:30], F[30:], kernel, permutations=9).statistic == pytest.approx(mmd(F[:30], F[30:], kernel))
+
+
+@pytest.mark.parametrize(
+    ("test", "suffix"),
+    [(hsic_test, "_f"), (hsic_test, "_q"), (hsic_gamma_test, "_f"), (hsic_gamma_test, "_q"), (mmd_test, "")],
+)
+def test_sigma_stands_for_an_rbf(test, suffix):
+    x, y, sigma, kernel = F[:40], F[40:], {f"sigma{suffix}": 0.7}, {f"kernel{suffix}": RBF(0.7)}
+    assert test(x, y, **sigma) == test(x, y, **kernel) != test(x, y)
+    with pytest.raises(TypeError, match=f"kernel{suffix} or sigma{suffix}"):
+        test(x, y, **sigma, **kernel)
