@@ -229,3 +229,13 @@ func TestNullOfRepeatedRowsHasItsMean(t *testing.T) {
 		t.Errorf("the debiased statistic has a mean of %v over permutations, with a spread of %v", mean, spread)
 	}
 }
+
+func TestPermutationsShareACostlyKernel(t *testing.T) {
+	const rows, mostMatrices = 60, 10
+	calls := 0
+	costly := fairkl.FuncKernel(func(x, y []float64) float64 { calls++; return math.Exp(-math.Abs(x[0] - y[0])) })
+	must(fairkl.MMDTest(costly, normal[float64](1, rows/2, 1), normal[float64](2, rows/2, 1), 1000, 0, fairkl.Threads(1)))
+	if calls > mostMatrices*rows*rows {
+		t.Errorf("the function was called for %d whole matrices", calls/(rows*rows))
+	}
+}

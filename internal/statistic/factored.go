@@ -22,6 +22,9 @@ func tileCycles[T dense.Float](n, depth int) float64 {
 	return float64(n) * float64(n) / 2 * (float64(depth)/2 + 8) * float64(dense.SizeOf[T]()) / 32
 }
 
+// depth is the number of columns that an entry costs as much as, which also bounds what a row holds.
+func (s Sample[T]) depth() int { return s.Kernel.Depth(s.Data.Cols) }
+
 // withFactors has attempt try each kind of factor until its bounds hold.
 // It returns lowrank.ErrTooCostly if the job is one for tiles.
 func withFactors(c engine.Call, d lowrank.Demand, attempt func(lowrank.Demand) error) error {
@@ -52,7 +55,7 @@ func factorBoth[T dense.Float](c engine.Call, samples [2]Sample[T], d lowrank.De
 
 // alignmentCycles returns the cost of a request by tiles.
 func alignmentCycles[T dense.Float](samples [2]Sample[T], r Request) float64 {
-	n, depths := samples[0].Data.Rows, [2]int{samples[0].Data.Cols, samples[1].Data.Cols}
+	n, depths := samples[0].Data.Rows, [2]int{samples[0].depth(), samples[1].depth()}
 	cycles := tileCycles[T](n, depths[0]) + tileCycles[T](n, depths[1])
 	if r.permutations > 0 {
 		cycles += planTiles[T](n, depths, r.permutations).cycles

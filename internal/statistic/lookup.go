@@ -11,7 +11,7 @@ import (
 func kernelSides[T dense.Float](c engine.Call, samples *[2]Sample[T], careful bool) (sides [2]side[T], err error) {
 	for _, s := range widerFirst(samples) {
 		x := samples[s].Data
-		if tileCycles[T](x.Rows, x.Cols) < leastFactoredCycles {
+		if tileCycles[T](x.Rows, samples[s].depth()) < leastFactoredCycles {
 			continue
 		}
 		if levels, few := lowrank.FewLevels(c.Arena, dense.Stack[T]{x}); few {
@@ -32,7 +32,7 @@ func kernelSides[T dense.Float](c engine.Call, samples *[2]Sample[T], careful bo
 }
 
 func widerFirst[T dense.Float](samples *[2]Sample[T]) [2]int {
-	if samples[1].Data.Cols > samples[0].Data.Cols {
+	if samples[1].depth() > samples[0].depth() {
 		return [2]int{1, 0}
 	}
 	return [2]int{0, 1}

@@ -111,15 +111,15 @@ func prepareTest[T dense.Float](c engine.Call, a *alignment, samples [2]Sample[T
 	if r.permutations == 0 {
 		return nil
 	}
-	best := planTiles[T](n, [2]int{samples[0].Data.Cols, samples[1].Data.Cols}, r.permutations)
+	best := planTiles[T](n, [2]int{samples[0].depth(), samples[1].depth()}, r.permutations)
 	for _, s := range [2]int{1, 0} {
 		other, tolerance := &sides[1-s], contract[T]()/3
-		demand := lowrank.Demand{Tolerance: tolerance / 2, Cycles: 2 * tileCycles[T](n, samples[s].Data.Cols), Anchored: true}
+		demand := lowrank.Demand{Tolerance: tolerance / 2, Cycles: 2 * tileCycles[T](n, samples[s].depth()), Anchored: true}
 		f, err := lowrank.New(c, samples[s].Kernel, demand, samples[s].Data)
 		if err != nil || f.Rank == 0 || !(f.Residual <= tolerance*math.Sqrt([2]float64{a.kk, a.ll}[s])) {
 			continue
 		}
-		if p := planColumns[T](n, samples[1-s].Data.Cols, f.Rank, r.permutations); p.cycles < best.cycles {
+		if p := planColumns[T](n, samples[1-s].depth(), f.Rank, r.permutations); p.cycles < best.cycles {
 			a.permuted, err = permuteColumns(c, p, samples[1-s], other, centeredFeatures[T](c.Arena, f, n), r)
 			return err
 		}
