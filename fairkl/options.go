@@ -93,13 +93,14 @@ func InitialGuess[F Float](x0 Matrix[F]) Option {
 	return func(o options) options { o.guessed, o.guess = true, untyped(x0); return o }
 }
 
-// MaxIterations sets the most steps that [SolveCG] takes. The default is 100.
+// MaxIterations sets the most steps that [SolveCG] takes, 100 by default. [TopEigen]
+// and the learners take it too, and state their own defaults.
 func MaxIterations(n int) Option {
 	return func(o options) options { o.hasIterations, o.iterations = true, n; return o }
 }
 
 // Tolerance sets the relative residual ‖b − Ax‖/‖b‖ at which [SolveCG] is done
-// with a column. The default is 10⁻⁵.
+// with a column, 10⁻⁵ by default. [TopEigen] and the learners state what it means for them.
 func Tolerance(tol float64) Option {
 	return func(o options) options { o.hasTolerance, o.tolerance = true, tol; return o }
 }
