@@ -60,10 +60,16 @@ type Factor struct {
 
 	// fill writes all rows of a band but the first and the last.
 	fill func(band dense.Matrix[float64], rows Rows, a *engine.Arena)
+
+	// A forecast has only Rank and Cycles. It takes find about search cycles to make the factor.
+	find   func(engine.Call) (*Factor, error)
+	search float64
+	spare  *Factor // if any, is ready to take its place
 }
 
 // New factors the kernel between the rows of all samples together. A linear
-// kernel's scale is left out. The factor lives in c's arena.
+// kernel's scale is left out. The factor lives in c's arena, and is a forecast of
+// Rank and Cycles until it has been through [Settle].
 func New[T dense.Float](c engine.Call, spec kernel.Spec, d Demand, samples ...dense.Matrix[T]) (*Factor, error) {
 	c, x := c.Aside(), dense.Stack[T](samples)
 	if spec.IsLinear() {
@@ -90,7 +96,10 @@ func New[T dense.Float](c engine.Call, spec kernel.Spec, d Demand, samples ...de
 	const longSeries, widestLandmarks = 160, 4
 	if gaussian && x.Cols() <= widestLandmarks && (series == nil || series.Rank > longSeries) {
 		landmarks, err := newLandmarks(c, spec, x, d)
-		if err != ErrTooCostly && (err != nil || series == nil || 2*landmarks.Rank < series.Rank) {
+		if err == nil {
+			landmarks.spare = series
+		}
+		if err != ErrTooCostly {
 			return landmarks, err
 		}
 	}

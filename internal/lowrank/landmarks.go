@@ -11,35 +11,45 @@ import (
 	"github.com/fairkl/fairkl-go/internal/solve"
 )
 
-// newLandmarks runs a Gaussian's pivoted Cholesky factorisation on a pool of rows,
-// and extends it to the others by substitution. The rows that it serves worst join
-// the pool, until it serves all well enough.
+// mostJoining is how many rows may join a pool at once.
+const mostJoining = 256
+
+// newLandmarks runs a Gaussian's pivoted Cholesky factorisation on a pool of rows
+// that cover the data. That tells the rank, so it returns a forecast.
 func newLandmarks[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Stack[T], d Demand) (*Factor, error) {
-	const rehearsal, mostJoining, largestPool = 2048, 256, 2048
-	n, budget := x.Rows(), trialShare*d.Cycles
-	spent := float64(n) * float64(12+4*x.Cols())
-	if spent+pivotCycles(2*spreadInPool, x.Cols()) > budget || n > math.MaxInt32 {
+	n := float64(x.Rows())
+	budget := trialShare*d.Cycles - n*float64(12+4*x.Cols())
+	if pivotCycles(2*spreadInPool, x.Cols()) > budget || n > math.MaxInt32 {
 		return nil, ErrTooCostly
 	}
 	if _, err := engine.Largest(x...); err != nil {
 		return nil, err
 	}
 	pool, weights := cover(c.Arena, x, spec.Sigma/3)
-	mark := c.Arena.Mark()
-	for tried := min(n, rehearsal); len(pool) > 0 && len(pool) <= largestPool; {
-		c.Arena.Rewind(mark)
-		if spent += pivotCycles(len(pool), x.Cols()); spent > budget {
-			break
-		}
-		l, err := chooseLandmarks(c, spec, x, pool, weights, d)
-		if err != nil {
-			return nil, err
-		}
-		// A pool that covers the rows tells the rank, so the rest is no gamble.
-		const passes = 4 // over all rows, with the job's own
-		if budget = d.Cycles; passes*float64(n)*l.Cycles > budget*0.6 {
-			break
-		}
+	if len(pool) == 0 || pivotCycles(len(pool), x.Cols()) > budget {
+		return nil, ErrTooCostly
+	}
+	first, err := chooseLandmarks(c, spec, x, pool, weights, d)
+	if err != nil {
+		return nil, err
+	}
+	// As seen on normal data, where more digits take more rows from its edge.
+	const rounds, passes = 3, 2
+	rank := first.Rank + int(dense.Pick[T](1.5, 3.5)*math.Sqrt(float64(first.Rank)))
+	f := &Factor{Rank: rank, Cycles: landmarkCycles(rank)}
+	f.search = rounds*pivotCycles(len(pool)+int(dense.Pick[T](1., 4.))*min(rank, mostJoining/4), x.Cols()) + passes*n*f.Cycles
+	f.find = func(c engine.Call) (*Factor, error) { return first.refine(c, pool, weights, d) }
+	return f, nil
+}
+
+func landmarkCycles(rank int) float64 { return 20 + float64(rank)*(6+float64(rank)/12) }
+
+// refine extends a pool's factor to the other rows by substitution. Those that it
+// serves worst join the pool, until it serves all well enough.
+func (l *landmarks[T]) refine(c engine.Call, pool []int32, weights []float64, d Demand) (*Factor, error) {
+	const rehearsal, largestPool = 2048, 2048
+	n, spent, mark := l.x.Rows(), 0.0, c.Arena.Mark()
+	for tried := min(n, rehearsal); ; {
 		run := NewRun(0, tried)
 		if spent += float64(tried) * l.Cycles; tried < n {
 			run.Order = spreadRows(c.Arena, tried, n)
@@ -61,11 +71,20 @@ func newLandmarks[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Stack[
 				pool, weights = append(pool, int32(run.at(worst))), append(weights, 1)
 			}
 		}
-		if len(pool) == before && tried == len(residuals) {
-			break // rounding sets the residuals
+		if len(pool) == before {
+			if tried == len(residuals) {
+				return nil, ErrTooCostly // rounding sets the residuals
+			}
+			continue
+		}
+		if spent += pivotCycles(len(pool), l.x.Cols()); spent > d.Cycles || len(pool) > largestPool {
+			return nil, ErrTooCostly
+		}
+		c.Arena.Rewind(mark)
+		if l, err = chooseLandmarks(c, l.spec, l.x, pool, weights, d); err != nil {
+			return nil, err
 		}
 	}
-	return nil, ErrTooCostly
 }
 
 // spreadInPool is how many rows a pool takes at random, for data that fills few cells.
@@ -126,8 +145,7 @@ func chooseLandmarks[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Sta
 		l.offsets[k] = p.toward[i] - l.itself/2
 	}
 	l.triangle = solve.TriangleOf(c.Arena, p.U.View(0, 0, p.Rank, p.Rank))
-	rank := float64(p.Rank)
-	l.Cycles, l.Rounding = 20+rank*(6+rank/12), Epsilon*(8+rank)
+	l.Cycles, l.Rounding = landmarkCycles(p.Rank), Epsilon*float64(8+p.Rank)
 	l.fill = func(band dense.Matrix[float64], rows Rows, a *engine.Arena) { l.extend(band, rows, a) }
 	return l, nil
 }

@@ -29,7 +29,7 @@ type pivots struct {
 
 func pivotCycles(points, depth int) float64 {
 	m := float64(points)
-	return 5000 + m*m*(12+float64(depth)/8+m/16)
+	return 5000 + m*m*(20+float64(depth)/8+m/16)
 }
 
 // newPivots stops when the points' residuals are a given share of what d allows.

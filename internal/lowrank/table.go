@@ -7,7 +7,7 @@ import (
 )
 
 // trialShare is how much of the tiles' time a side may spend before it knows its rank.
-const trialShare = 1. / 25
+const trialShare = 1. / 30
 
 // newTable factors the kernel between the levels, and looks each row's features up.
 func newTable[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Stack[T], levels Levels, d Demand) (*Factor, error) {

@@ -46,7 +46,9 @@ func withFactors(c engine.Call, d lowrank.Demand, attempt func(lowrank.Demand) e
 // factorBoth starts with the wider side, which is the likelier to have no factor.
 func factorBoth[T dense.Float](c engine.Call, samples [2]Sample[T], d lowrank.Demand) (factors [2]*lowrank.Factor, err error) {
 	for _, s := range widerFirst(&samples) {
-		if factors[s], err = lowrank.New(c, samples[s].Kernel, d, samples[s].Data); err != nil {
+		own := d
+		own.EachRow = d.EachRow && !samples[s].Kernel.IsLinear() // which is exact
+		if factors[s], err = lowrank.New(c, samples[s].Kernel, own, samples[s].Data); err != nil {
 			break
 		}
 	}
@@ -74,15 +76,18 @@ func alignFactors[T dense.Float](c engine.Call, samples [2]Sample[T], r Request,
 			return err
 		}
 		own, run := r.Normalized || r.Debiased || r.isTest(), lowrank.NewRun(0, n)
-		cycles := float64(n) * lowrank.MeasureCycles(factors[0], factors[1], own)
 		var shuffles plan
-		if r.permutations > 0 {
-			shuffles = planFactors(n, factors, r.permutations)
+		job := func() float64 {
+			if r.permutations > 0 {
+				shuffles = planFactors(n, factors, r.permutations)
+			}
+			return float64(n)*lowrank.MeasureCycles(factors[0], factors[1], own) + shuffles.cycles
 		}
-		if cycles+shuffles.cycles > d.Cycles/2 {
-			return lowrank.ErrTooCostly
+		if err := lowrank.Settle(c, d, job, factors[:]...); err != nil {
+			return err
 		}
-		share := cycles / (cycles + shuffles.cycles)
+		all := job()
+		share := 1 - shuffles.cycles/all
 		moments, err := lowrank.Measure(c.Part(0, share), run, factors[0], factors[1], own)
 		if err != nil {
 			return err
@@ -130,8 +135,8 @@ func factoredDiscrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y de
 		if err != nil {
 			return err
 		}
-		if float64(x.Rows+y.Rows)*f.Cycles > d.Cycles/2 {
-			return lowrank.ErrTooCostly
+		if err := lowrank.Settle(c, d, func() float64 { return float64(x.Rows+y.Rows) * f.Cycles }, f); err != nil {
+			return err
 		}
 		if !(f.Worst+2*f.Rounding*f.Range <= tolerance*f.Range) {
 			return errImprecise

@@ -17,13 +17,10 @@ const gradientCost = 2.5
 // differentiateFactors is differentiate for two matrices of low rank, if that takes less than the given cycles.
 func differentiateFactors[F, T dense.Float](c engine.Call, g dependenceGradient[F], samples [2]Sample[T], cycles float64) (a alignment, err error) {
 	x, n := samples[0], samples[0].Data.Rows
-	err = withFactors(c, gradientDemand[T](x.Kernel, cycles), func(d lowrank.Demand) (err error) {
-		var factors [2]*lowrank.Factor
-		for _, s := range widerFirst(&samples) {
-			d.EachRow = !samples[s].Kernel.IsLinear() // which is exact
-			if factors[s], err = lowrank.New(c, samples[s].Kernel, d, samples[s].Data); err != nil {
-				return err
-			}
+	err = withFactors(c, gradientDemand[T](x.Kernel, cycles), func(d lowrank.Demand) error {
+		factors, err := factorBoth(c, samples, d)
+		if err != nil {
+			return err
 		}
 		field := lowrank.Field{Weights: []*lowrank.Factor{factors[1]}}
 		if field.Directions, err = lowrank.NewDirections(c, x.Kernel, x.Data); err != nil {
@@ -35,18 +32,20 @@ func differentiateFactors[F, T dense.Float](c engine.Call, g dependenceGradient[
 		if !x.Kernel.IsLinear() {
 			field.Slopes = factors[0]
 		}
-		run, measuring := lowrank.NewRun(0, n), lowrank.MeasureCycles(factors[0], factors[1], true)
-		all := measuring + 2*field.Cycles()
-		if float64(n)*all > d.Cycles/2 {
-			return lowrank.ErrTooCostly
+		job := func() float64 {
+			return float64(n) * (lowrank.MeasureCycles(factors[0], factors[1], true) + 2*field.Cycles())
+		}
+		if err := lowrank.Settle(c, d, job, factors[:]...); err != nil {
+			return err
 		}
 		// The slopes, the weights and CKA's factors get a third of the contract each.
-		tolerance := contract[T]() / 3
+		run, tolerance := lowrank.NewRun(0, n), contract[T]()/3
 		if !(field.SlopeError(run) <= tolerance) {
 			return errImprecise
 		}
 
-		first, second := measuring/all, 1-field.Cycles()/all
+		pulling := float64(n) * field.Cycles() / job()
+		first, second := 1-2*pulling, 1-pulling
 		moments, err := lowrank.Measure(c.Part(0, first), run, factors[0], factors[1], true)
 		if err != nil {
 			return err
@@ -113,8 +112,8 @@ func pullFactorsApart[T dense.Float](c engine.Call, dst dense.Matrix[T], spec ke
 			return err
 		}
 		runs, rows := [2]lowrank.Run{lowrank.NewRun(0, x.Rows), lowrank.NewRun(x.Rows, y.Rows)}, float64(2*x.Rows+y.Rows)
-		if rows*field.Cycles() > d.Cycles/2 {
-			return lowrank.ErrTooCostly
+		if err := lowrank.Settle(c, d, func() float64 { return rows * field.Cycles() }, field.Slopes); err != nil {
+			return err
 		}
 		if !(field.SlopeError(runs[0])+field.SlopeError(runs[1]) <= 0.8*contract[T]()) {
 			return errImprecise

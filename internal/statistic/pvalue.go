@@ -116,6 +116,9 @@ func prepareTest[T dense.Float](c engine.Call, a *alignment, samples [2]Sample[T
 		other, tolerance := &sides[1-s], contract[T]()/3
 		demand := lowrank.Demand{Tolerance: tolerance / 2, Cycles: 2 * tileCycles[T](n, samples[s].depth()), Anchored: true}
 		f, err := lowrank.New(c, samples[s].Kernel, demand, samples[s].Data)
+		if err == nil {
+			err = lowrank.Settle(c, demand, func() float64 { return float64(n) * f.Cycles }, f)
+		}
 		if err != nil || f.Rank == 0 || !(f.Residual <= tolerance*math.Sqrt([2]float64{a.kk, a.ll}[s])) {
 			continue
 		}
