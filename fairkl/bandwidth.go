@@ -8,7 +8,6 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
-	"github.com/fairkl/fairkl-go/internal/memory"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
@@ -24,24 +23,29 @@ func FixBandwidth[F Float](k Kernel, x Matrix[F], opts ...Option) (_ Kernel, err
 	return fixBandwidth(c.engine, k, x.view())
 }
 
+// resolve is the method of that name under the default memory limit.
+func resolve[F Float](part engine.Call, k Kernel, samples ...dense.Matrix[F]) (kernel.Spec, error) {
+	c := call[F]{engine: part}
+	return c.resolve(k, samples...)
+}
+
 // resolve returns k with its bandwidths chosen from the samples, if it has none.
-func resolve[F Float](c engine.Call, k Kernel, samples ...dense.Matrix[F]) (kernel.Spec, error) {
-	if k.recipe != nil {
-		if err := fitsCopies(k.recipe, samples); err != nil {
-			return kernel.Spec{}, err
-		}
+func (c *call[F]) resolve(k Kernel, samples ...dense.Matrix[F]) (kernel.Spec, error) {
+	if err := c.fitsKernel(k, samples); err != nil {
+		return kernel.Spec{}, err
 	}
-	k, err := fixBandwidth(c.Aside(), k, samples...)
+	k, err := fixBandwidth(c.engine.Aside(), k, samples...)
 	return k.spec, err
 }
 
-// fitsCopies checks that the machine has room for each part's copies of the rows, or of their features.
-func fitsCopies[F Float](r *recipe, rows dense.Stack[F]) error {
-	size := 2 * float64(rows.Rows()) * (float64(r.size)*float64(rows.Cols()) + float64(r.features)) * float64(dense.SizeOf[F]())
-	if size > 1<<24 && size > memory.Limit() { // a small call is spared a look at the machine
-		return fail(ErrTooLarge, "the parts and features of the kernel take %.3g bytes on %d rows, above the memory limit of %.3g", size, rows.Rows(), memory.Limit())
+// fitsKernel checks the workspace that k takes beyond any other kernel's: two copies
+// of the rows for each further part, and two of a caller's features.
+func (c *call[F]) fitsKernel(k Kernel, rows dense.Stack[F]) error {
+	if k.recipe == nil {
+		return nil
 	}
-	return nil
+	width := float64(k.recipe.size-1)*float64(rows.Cols()) + float64(k.recipe.features)
+	return c.affords(2*float64(rows.Rows())*width, "the kernel's workspace for %d × %d rows", rows.Rows(), rows.Cols())
 }
 
 func fixBandwidth[F Float](c engine.Call, k Kernel, samples ...dense.Matrix[F]) (Kernel, error) {

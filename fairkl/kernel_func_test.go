@@ -82,6 +82,16 @@ func TestTooManyFeaturesAreRefused(t *testing.T) {
 	if _, err := fairkl.MMD(fairkl.Sum(wide, slices.Repeat([]fairkl.Kernel{wide}, 200)...), x, x); !errors.Is(err, fairkl.ErrTooLarge) {
 		t.Errorf("got error %v", err)
 	}
+	few := rowsBetween(x, 0, 4)
+	for limit, want := range map[int64]error{1 << 20: fairkl.ErrTooLarge, 1 << 24: nil} {
+		for _, err := range []error{
+			second(fairkl.Gram(wide, few, fairkl.MemoryLimit(limit))), second(fairkl.CheckMercer(wide, few, fairkl.MemoryLimit(limit))),
+		} {
+			if !errors.Is(err, want) {
+				t.Errorf("a limit of %d gave error %v, want %v", limit, err, want)
+			}
+		}
+	}
 }
 
 // An indefinite kernel has a negative MMD, which must not be clamped or lost in a factor.

@@ -21,7 +21,7 @@ func CheckMercer[F Float](k Kernel, x Matrix[F], opts ...Option) (alpha []float6
 	if err := c.fitsMercer(x.Rows); err != nil {
 		return nil, err
 	}
-	spec, err := resolve(c.engine, k, x.view())
+	spec, err := c.resolve(k, x.view())
 	if err != nil {
 		return nil, err
 	}
