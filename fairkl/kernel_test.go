@@ -63,17 +63,55 @@ func TestKernelsKeepTheContract(t *testing.T) {
 		samples = samples[1:2]
 	}
 	for _, sample := range samples {
-		kernels, rows := definedKernels(sample.spread), tableOf(sample.x)
-		grams := make([]exactTable, len(kernels))
-		for i, k := range kernels {
-			grams[i] = k.gram(rows)
-		}
-		t.Run(sample.name, func(t *testing.T) {
-			inBothPrecisions(t,
-				func(t *testing.T) { kernelsKeepTheContract[float32](t, kernels, grams, sample.x) },
-				func(t *testing.T) { kernelsKeepTheContract[float64](t, kernels, grams, sample.x) })
-		})
+		t.Run(sample.name, func(t *testing.T) { keepTheContract(t, sample.x, definedKernels(sample.spread)...) })
 	}
+}
+
+func TestCosinesKeepTheContractFarFromTheOrigin(t *testing.T) {
+	noise := normal[float64](5, 9, 5)
+	x := generate[float64](9, 5, func(i, j int) float64 { return 1e4 + noise.At(i, j) })
+	keepTheContract(t, x, definedPolynomial(3, 4).normalized(), definedPolynomial(2, 1e40).normalized(),
+		definedCosine.power(5), definedCosine.exp(), definedCosine.times(definedRBF(1e4)))
+	x = generate[float64](9, 5, func(i, j int) float64 { return 100 + noise.At(i, j) })
+	clear(x.Row(4))
+	keepTheContract(t, x, definedPolynomial(3, 0).normalized(), definedCosine.power(5))
+}
+
+// Off the diagonal this kernel is so faint that float32 would see only the rounding of the zero rows' angles.
+func TestALeadingZeroRowDoesNotHideAFaintKernel(t *testing.T) {
+	k, y := fairkl.Product(fairkl.Laplacian(0.03), fairkl.Arcsine()), normal[float32](9, 13, 1)
+	for seed := range uint64(20) {
+		x := normal[float32](seed, 13, 2)
+		clear(x.Data[:4*x.Stride])
+		want := must(fairkl.CKA(k, fairkl.Linear(), widen(x), widen(y), fairkl.Debiased()))
+		if got := must(fairkl.CKA(k, fairkl.Linear(), x, y, fairkl.Debiased())); !(math.Abs(got-want) <= tolerance[float32]()) {
+			t.Errorf("seed %d: CKA is %v, want %v", seed, got, want)
+		}
+	}
+}
+
+// The dot products leave float32's range, and the scale brings them back.
+func TestAPolynomialsScaleMayBeExtreme(t *testing.T) {
+	noise := normal[float64](5, 9, 5)
+	for _, test := range [][2]float64{{1e-22, 1e44}, {1e22, 1e-44}, {1e20, 1e-11}} {
+		size, scale := test[0], test[1]
+		k := definedKernel{fairkl.ScaledPolynomial(1, 0, scale), definedLinear.scaled(scale).at}
+		kernels := []definedKernel{k}
+		if size*size*scale < 2 {
+			kernels = append(kernels, definedKernel{fairkl.ScaledPolynomial(3, 0, scale), k.power(3).at})
+		}
+		keepTheContract(t, generate[float64](9, 5, func(i, j int) float64 { return size * noise.At(i, j) }), kernels...)
+	}
+}
+
+func keepTheContract(t *testing.T, x fairkl.Matrix[float64], kernels ...definedKernel) {
+	rows, grams := tableOf(x), make([]exactTable, len(kernels))
+	for i, k := range kernels {
+		grams[i] = k.gram(rows)
+	}
+	inBothPrecisions(t,
+		func(t *testing.T) { kernelsKeepTheContract[float32](t, kernels, grams, x) },
+		func(t *testing.T) { kernelsKeepTheContract[float64](t, kernels, grams, x) })
 }
 
 func kernelsKeepTheContract[F fairkl.Float](t *testing.T, kernels []definedKernel, grams []exactTable, rows fairkl.Matrix[float64]) {

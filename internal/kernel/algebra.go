@@ -63,10 +63,7 @@ func (v value) times(w value) value {
 // Scaled returns factor·k, for a factor that is not negative.
 func Scaled(factor float64, k Spec) Spec {
 	f := combinationOf(scale[float32](factor), scale[float64](factor), k)
-	f.gain, f.bound = k.Gain(), boundOfProduct(factor, k.bound())
-	if factor > 0x1p40 || factor < 0x1p-40 && factor > 0 {
-		f.gain = max(f.gain, highestSingleGain+1) // k, or what this goes into, may underflow in float32
-	}
+	f.gain, f.bound = max(k.Gain(), gainOfFactor(factor)), boundOfProduct(factor, k.bound())
 	f.between = func(x, y []float64) value { return k.between(x, y).times(value{level: factor}) }
 	f.settle = func(s *Survey, _ []float64) {
 		s.Typical, s.Baseline = factor*s.parts[0].Typical, factor*s.parts[0].Baseline

@@ -30,9 +30,9 @@ func NTK(layers int) Spec {
 		}
 		return tangent
 	}
-	lengths := featureMap{1, func(dst, x []float64) error { dst[0] = normalize(x, x); return nil }}
+	lengths := featureMap{count: 1, write: func(dst, x []float64) error { dst[0] = normalize(x, x); return nil }}
 	unit := angularForm(float64(3+layers), 32*layers, float64(1+layers), of, tangents[float32](layers), tangents[float64](layers))
-	return Product(unit, lengths.kernel(math.Inf(1)))
+	return Product(unit, lengths.form(math.Inf(1)).spec())
 }
 
 // tangents takes a strip at a time through all layers, to stay in the first-level cache.

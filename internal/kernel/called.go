@@ -24,7 +24,7 @@ func Decay(distance PairFunc) Spec {
 
 // Features returns the dot product of the count features that write finds for a row.
 func Features(count int, write func(dst, x []float64) error) Spec {
-	return featureMap{count, write}.kernel(math.Inf(1))
+	return featureMap{count: count, write: write}.form(math.Inf(1)).spec()
 }
 
 func (f PairFunc) form(decays bool, entry func(float64) value, settle func(*Survey)) Spec {

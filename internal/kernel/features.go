@@ -13,16 +13,16 @@ import (
 
 var linear = Spec{Kind: Polynomial, Degree: 1, Scale: 1}
 
-// featureMap takes a row to count numbers.
+// featureMap takes a row to count numbers, and perColumn more for each that it has.
 type featureMap struct {
-	count int // or 0 for as many as the row has
+	perColumn, count int
 	// write may change x. Only a caller's map fails.
 	write func(dst, x []float64) error
 }
 
-var identity = featureMap{write: func(dst, x []float64) error { copy(dst, x); return nil }}
+var identity = featureMap{perColumn: 1, write: func(dst, x []float64) error { copy(dst, x); return nil }}
 
-func (phi featureMap) width(cols int) int { return cmp.Or(phi.count, cols) }
+func (phi featureMap) width(cols int) int { return phi.perColumn*cols + phi.count }
 
 func (phi featureMap) of(x []float64) []float64 {
 	dst := make([]float64, phi.width(len(x)))
@@ -30,38 +30,15 @@ func (phi featureMap) of(x []float64) []float64 {
 	return dst
 }
 
-// Cosine returns x·y/(‖x‖‖y‖), which is 0 for a zero row.
-func Cosine() Spec { return directions.kernel(1) }
-
-var directions = featureMap{write: func(dst, x []float64) error { normalize(dst, x); return nil }}
-
-// normalize writes the direction of x to dst, or zeros, and returns its length.
-// Dividing by the largest entry first keeps the squares in range, and gives
-// parallel rows the same bits.
-func normalize(dst, x []float64) float64 {
-	least, greatest := engine.Extremes(x)
-	largest := max(-least, greatest)
-	if largest == 0 {
-		clear(dst)
-		return 0
-	}
-	for j, entry := range x {
-		dst[j] = entry / largest
-	}
-	length := math.Sqrt(floats.Dot(dst, dst))
-	floats.Scale(1/length, dst)
-	return largest * length
-}
-
-// kernel returns the dot product of the features, whose size is at most bound.
-func (phi featureMap) kernel(bound float64) Spec {
+// form is the dot product of the features, whose size is at most bound.
+func (phi featureMap) form(bound float64) form {
 	return form{
-		positive: true, gain: 1, bound: bound, pairings: phi.width(1) - phi.count, cost: phi.count,
+		positive: true, gain: 1, bound: bound, pairings: phi.perColumn, cost: phi.count,
 		between: func(x, y []float64) value { return value{0, floats.Dot(phi.of(x), phi.of(y))} },
 		settle:  func(s *Survey, _ []float64) { s.Baseline, s.product = math.Abs(s.Typical), s.Typical },
-		about:   func(rows [][]float64) Spec { return phi.lessMedian(rows).kernel(4 * bound) },
+		about:   func(rows [][]float64) Spec { return phi.lessMedian(rows).form(4 * bound).spec() },
 		single:  featureProducts[float32](phi), double: featureProducts[float64](phi),
-	}.spec()
+	}
 }
 
 func featureProducts[T dense.Float](phi featureMap) builder[T] {
@@ -88,7 +65,7 @@ func (phi featureMap) lessMedian(rows [][]float64) featureMap {
 		slices.Sort(sample)
 		median[j] = sample[len(sample)/2]
 	}
-	return featureMap{phi.count, func(dst, x []float64) error {
+	return featureMap{phi.perColumn, phi.count, func(dst, x []float64) error {
 		err := phi.write(dst, x)
 		floats.Sub(dst, median)
 		return err
@@ -112,7 +89,7 @@ func UpToMargins[T dense.Float](s Spec, like dense.Matrix[T]) Spec {
 func (s Spec) about(rows [][]float64) Spec {
 	switch {
 	case s.IsLinear():
-		return Scaled(s.Scale, identity.lessMedian(rows).kernel(math.Inf(1)))
+		return Scaled(s.Scale, identity.lessMedian(rows).form(math.Inf(1)).spec())
 	case s.Kind == General && s.form.about != nil:
 		return s.form.about(rows)
 	}

@@ -119,7 +119,7 @@ func surveyForm[T dense.Float](f *form, x, y dense.Matrix[T]) Survey {
 		values[k] = f.between(wideRow(x, i), wideRow(y, j))
 	}
 	slices.SortFunc(values[:], func(a, b value) int { return cmp.Compare(a.excess, b.excess) })
-	first := wideRow(x, 0)
+	first := wideRow(x, firstNonzero(x))
 	diagonal := f.between(first, first)
 	s := Survey{
 		Typical: values[len(values)/2].total(),
@@ -132,6 +132,14 @@ func surveyForm[T dense.Float](f *form, x, y dense.Matrix[T]) Survey {
 	}
 	f.settle(&s, first)
 	return s
+}
+
+// firstNonzero passes over zero rows, which tell nothing of an angular kernel's diagonal.
+func firstNonzero[T dense.Float](x dense.Matrix[T]) (i int) {
+	for i < x.Rows-1 && !slices.ContainsFunc(x.Row(i), func(entry T) bool { return entry != 0 }) {
+		i++
+	}
+	return i
 }
 
 func wideRow[T dense.Float](x dense.Matrix[T], i int) []float64 {

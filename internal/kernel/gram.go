@@ -10,8 +10,8 @@ import (
 // Gram writes the kernel between the rows of x and those of y to dst.
 func Gram[T dense.Float](c engine.Call, dst dense.Matrix[T], spec Spec, x, y dense.Matrix[T]) error {
 	if mark := c.Arena.Mark(); !NeedsDouble[T](spec) {
-		// A part of a combination may leave float32's range although the whole does not.
-		if err := gramIn(c, dst, spec, x, y); err != engine.ErrNotFinite || spec.Kind != General || dense.SizeOf[T]() == 8 {
+		// A part of a kernel may leave float32's range although the whole does not.
+		if err := gramIn(c, dst, spec, x, y); err != engine.ErrNotFinite || dense.SizeOf[T]() == 8 {
 			return err
 		}
 		c.Arena.Rewind(mark)

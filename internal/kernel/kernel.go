@@ -60,7 +60,15 @@ func (s Spec) Gain() float64 {
 	if s.Kind == General {
 		return s.form.gain
 	}
-	return float64(max(s.Degree, 1))
+	return max(float64(s.Degree), gainOfFactor(s.Scale))
+}
+
+// gainOfFactor rules out float32 for a factor that may bring values from beyond its range, or take them there.
+func gainOfFactor(factor float64) float64 {
+	if factor > 0x1p40 || factor < 0x1p-40 && factor > 0 {
+		return highestSingleGain + 1
+	}
+	return 1
 }
 
 // Above this gain, float32 is not enough.

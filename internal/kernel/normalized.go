@@ -13,6 +13,10 @@ func Normalized(k Spec) Spec {
 	if k.IsLinear() && k.Coef0 == 0 {
 		return Cosine()
 	}
+	// A polynomial is a power of the dot product of rows with one more column.
+	if constant := math.Sqrt(k.Coef0 / k.Scale); k.Kind == Polynomial && (constant > 0 || k.Coef0 == 0) && constant <= math.MaxFloat64 {
+		return Power(cosineOf(directionsBeside(constant)), k.Degree)
+	}
 	f := combinationOf(nil, nil, k)
 	f.gain, f.bound, f.single, f.double = 1+k.Gain(), 1, normalizedTiles[float32], normalizedTiles[float64]
 	if !f.positive {
@@ -70,7 +74,7 @@ func normalizedTiles[T dense.Float](r request[T]) (_ tiles[T], err error) {
 	if k.inner, err = r.part(inner, r.x, r.y); err != nil {
 		return nil, err
 	}
-	x, y, err := mapBoth[T](r, featureMap{2, func(dst, x []float64) error {
+	x, y, err := mapBoth[T](r, featureMap{count: 2, write: func(dst, x []float64) error {
 		diagonal := inner.between(x, x)
 		dst[0], dst[1] = diagonal.inverseRoot(), 1
 		if dense.SizeOf[T]() == 4 && dst[0] > 0x1p40 {
