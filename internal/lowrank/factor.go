@@ -34,6 +34,8 @@ type Demand struct {
 	// Anchored asks for features that are 0 at a typical row. They cost more,
 	// but keep their digits where nearly all rows are the same.
 	Anchored bool
+	// Shortest says that the job is long enough to repay any saving in rank.
+	Shortest bool
 }
 
 // allowance returns how large the mean residual, or the worst, may be. variance is
@@ -57,6 +59,8 @@ type Factor struct {
 	Rounding float64
 	// Cycles is the rough cost of a row of features.
 	Cycles float64
+	// Levels is set if the features are looked up by level.
+	Levels Levels
 
 	// fill writes all rows of a band but the first and the last.
 	fill func(band dense.Matrix[float64], rows Rows, a *engine.Arena)
@@ -83,7 +87,7 @@ func New[T dense.Float](c engine.Call, spec kernel.Spec, d Demand, samples ...de
 	var err error
 	if gaussian && x.Cols() == 1 && !d.Anchored {
 		const shortSeries = 64 // beats even counting the distinct rows
-		if series, err = newSeries(c, spec.Sigma, x, d); err != ErrTooCostly && (err != nil || series.Rank <= shortSeries) {
+		if series, err = newSeries(c, spec.Sigma, x, d); err != ErrTooCostly && (err != nil || series.Rank <= shortSeries && !d.Shortest) {
 			return series, err
 		}
 	}

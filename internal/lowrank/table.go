@@ -24,7 +24,7 @@ func newTable[T dense.Float](c engine.Call, spec kernel.Spec, x dense.Stack[T], 
 		places[level] = int32(place)
 	}
 	f, table := p.Factor, p.U
-	f.Cycles = 4 + float64(f.Rank)
+	f.Cycles, f.Levels = 4+float64(f.Rank), levels
 	f.fill = func(band dense.Matrix[float64], rows Rows, a *engine.Arena) {
 		chosen := engine.Indices(a, rows.Count)
 		for k := range chosen {

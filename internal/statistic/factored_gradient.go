@@ -98,7 +98,7 @@ func gradientDemand[T dense.Float](spec kernel.Spec, cycles float64) lowrank.Dem
 	}
 	// This is enough for the widest directions and, in float32, for weights far
 	// below the kernel's range. A digit more adds little to the rank.
-	return lowrank.Demand{Tolerance: contract[T]() / dense.Pick[T](1000., 400.), EachRow: true, Cycles: cycles}
+	return lowrank.Demand{Tolerance: contract[T]() / dense.Pick[T](1000., 400.), EachRow: true, Cycles: cycles, Shortest: true}
 }
 
 // pullFactorsApart writes the gradient of MMD² for a Gaussian of low rank, if that takes less than the given cycles.

@@ -82,3 +82,28 @@ func TestShuffleIsUniform(t *testing.T) {
 		t.Errorf("%d orders occur, with χ² = %v", len(counts), chiSquared)
 	}
 }
+
+func TestTallyingAgreesWithMultiplying(t *testing.T) {
+	const n = 1003
+	c, categories := newCall(t), func(z float64, _, _ int) float64 { return math.Round(2 * z) }
+	samples := [2]Sample[float64]{{gaussian(1), draw[float64](1, n, 1, plain)}, {gaussian(1), draw[float64](2, n, 1, categories)}}
+	for _, tallied := range []int{1, 0} {
+		factors, err := factorBoth(c, samples, lowrank.Demand{Tolerance: 1e-12, Cycles: 1e12, Shortest: true})
+		if s, ok := talliedSide(n, factors); err != nil || !ok || s != tallied {
+			t.Fatalf("side %d is not tallied: %v", tallied, err)
+		}
+		p := plan{n: n, rounds: 1, orders: [2]int{3, 5}}
+		_, err = p.run(c, Request{}, func(c engine.Call, orders [2][][]int32, _ []float64) error {
+			want, _ := multiplyOrders(c, 100, factors, orders)
+			got, err := tallyOrders(c, 100, factors, orders, tallied)
+			for k := range want.Data {
+				near[float64](t, fmt.Sprint("moment ", k), got.Data[k], want.Data[k], n)
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		samples[0], samples[1] = samples[1], samples[0]
+	}
+}
