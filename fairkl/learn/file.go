@@ -65,8 +65,7 @@ func LoadNeighbors[F fairkl.Float](r io.Reader, opts ...fairkl.Option) (*Neighbo
 		if count < 1 || count > int64(s.rows.Rows) {
 			f.Failf("it asks for %d neighbours among %d rows", count, s.rows.Rows)
 		}
-		cl, codes := encode(f.labels("labels", s.rows.Rows))
-		return &Neighbors[F]{s, cl, codes, int(count)}
+		return newNeighbors(s, f.labels("labels", s.rows.Rows), int(count))
 	})
 }
 

@@ -19,6 +19,18 @@ type Neighbors[F fairkl.Float] struct {
 	classes
 	codes []int
 	count int
+	// ranked is the kernel or, if plain, a distance that gives the same order with more digits.
+	ranked kernel.Spec
+	plain  bool
+}
+
+func newNeighbors[F fairkl.Float](s sample[F], labels []int, count int) *Neighbors[F] {
+	m := &Neighbors[F]{sample: s, count: count}
+	m.classes, m.codes = encode(labels)
+	if m.ranked, m.plain = kernel.PlainDistance(s.spec, s.rows); !m.plain {
+		m.ranked = s.spec
+	}
+	return m
 }
 
 // FitNeighbors returns the classifier in which the count nearest rows of x vote with their labels.
@@ -26,8 +38,7 @@ func FitNeighbors[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []
 	problems := cmp.Or(sameRows(x.Rows, "labels", len(labels)), atMostRows("count", count, x.Rows))
 	return run(opts, inputs(x), problems, func(c call[F]) (*Neighbors[F], error) {
 		s, err := newSample(c, k, x)
-		cl, codes := encode(labels)
-		return &Neighbors[F]{s, cl, codes, count}, err
+		return newNeighbors(s, labels, count), err
 	})
 }
 
@@ -62,23 +73,22 @@ func (m *Neighbors[F]) Nearest(x fairkl.Matrix[F], opts ...fairkl.Option) ([][]i
 			return nil, err
 		}
 		nearest, queries := slices.Collect(slices.Chunk(make([]int, x.Rows*m.count), m.count)), dense.Matrix[F](x)
-		if !kernel.NeedsDouble[F](m.spec) {
-			if err := search(c.engine(), nearest, m.spec, queries, m.rows); err != engine.ErrNotFinite || dense.SizeOf[F]() == 8 {
+		if !kernel.NeedsDouble[F](m.ranked) {
+			if err := search(c.engine(), nearest, m.ranked, m.plain, queries, m.rows); err != engine.ErrNotFinite || dense.SizeOf[F]() == 8 {
 				return nearest, err
 			}
 		}
-		return nearest, search(c.engine(), nearest, m.spec, engine.Widen(c.Arena, queries), engine.Widen(c.Arena, m.rows))
+		return nearest, search(c.engine(), nearest, m.ranked, m.plain, engine.Widen(c.Arena, queries), engine.Widen(c.Arena, m.rows))
 	})
 }
 
-// search ranks the rows y by k(y, y)/2 − k(x, y), a tile at a time.
-func search[F fairkl.Float](c engine.Call, nearest [][]int, spec kernel.Spec, x, y dense.Matrix[F]) (err error) {
-	// These two rank as plain distance does, which neither underflows nor cancels.
+// search ranks the rows y by a plain distance, or else by k(y, y)/2 − k(x, y), a tile at a time.
+func search[F fairkl.Float](c engine.Call, nearest [][]int, spec kernel.Spec, plain bool, x, y dense.Matrix[F]) (err error) {
 	var offsets []F
-	if spec.Kind == kernel.Gaussian || spec.IsLinear() {
-		spec = kernel.Spec{Kind: kernel.Distance}
-	} else if offsets, err = halfDiagonal(c.Aside(), spec, y); err != nil {
-		return err
+	if !plain {
+		if offsets, err = halfDiagonal(c.Aside(), spec, y); err != nil {
+			return err
+		}
 	}
 	m, err := kernel.Prepare(c, spec, x, y)
 	if err != nil {

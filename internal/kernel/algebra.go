@@ -64,6 +64,9 @@ func (v value) times(w value) value {
 func Scaled(factor float64, k Spec) Spec {
 	f := combinationOf(scale[float32](factor), scale[float64](factor), k)
 	f.gain, f.bound = max(k.Gain(), gainOfFactor(factor)), boundOfProduct(factor, k.bound())
+	if factor > 0 {
+		f.metric = k.metric()
+	}
 	f.between = func(x, y []float64) value { return k.between(x, y).times(value{level: factor}) }
 	f.settle = func(s *Survey, _ []float64) {
 		s.Typical, s.Baseline = factor*s.parts[0].Typical, factor*s.parts[0].Baseline

@@ -15,6 +15,7 @@ type form struct {
 	gain     float64 // as in Spec.Gain
 	bound    float64 // on the size of an entry, or +Inf
 	parts    []Spec  // of a combination
+	metric   metric  // or 0
 	// An entry costs so many pairings of the rows, and as much again as a dot product of cost columns.
 	pairings, cost int
 

@@ -33,8 +33,10 @@ type Spec struct {
 	// None off the diagonal may then pass 1, and the diagonal is meaningless.
 	Lift float64
 
-	Degree       int
-	Coef0, Scale float64
+	Degree int
+	Coef0  float64
+	// Scale multiplies a polynomial's dot product and, unless it is 0, a Distance's rows.
+	Scale float64
 
 	form *form
 	// outerGain is that of the combination which this kernel is a part of, or 0.

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -26,7 +27,9 @@ func (m *Matrix[T]) preparePolynomial(c engine.Call, x, y dense.Matrix[T]) (err 
 }
 
 func (m *Matrix[T]) prepareDistance(c engine.Call, x, y dense.Matrix[T]) (err error) {
-	if m.Product, err = engine.NewProduct(c, x, y, engine.Plain[T](c.Arena, x.Cols)); err != nil {
+	how := engine.Plain[T](c.Arena, x.Cols)
+	how.Scale = T(cmp.Or(m.spec.Scale, 1))
+	if m.Product, err = engine.NewProduct(c, x, y, how); err != nil {
 		return err
 	}
 	m.Distances = true

@@ -54,7 +54,9 @@ func (r *radial[T]) within() (tiles[T], tiles[T]) {
 // Laplacian returns exp(−‖x − y‖₁/sigma).
 func Laplacian(sigma float64) Spec {
 	between := func(x, y []float64) value { return value{1, math.Expm1(-floats.Distance(x, y, 1) / sigma)} }
-	return radialForm(between, laplacian[float32](sigma), laplacian[float64](sigma)).spec()
+	f := radialForm(between, laplacian[float32](sigma), laplacian[float64](sigma))
+	f.metric = absolute
+	return f.spec()
 }
 
 func laplacian[T dense.Float](sigma float64) builder[T] {
@@ -82,6 +84,7 @@ func Matern(order int, sigma float64) Spec {
 	}
 	f := radialForm(between, matern[float32](rate, sigma, linear, quadratic), matern[float64](rate, sigma, linear, quadratic))
 	f.gain += float64(order) // near 1, its terms of second order cancel in part
+	f.metric = euclidean
 	return f.spec()
 }
 
