@@ -108,6 +108,8 @@ func badInput[F fairkl.Float](t *testing.T) {
 	expectError(t, second(learn.FitPCA(k, x, 0)), fairkl.ErrParameter, "components is 0")
 	expectError(t, second(learn.FitFairRidge(k, x, y, 1, learn.Fairness[F]{Mu: -1, Sensitive: y})), fairkl.ErrParameter, "Mu is -1")
 	expectError(t, second(learn.FitFairRidge(k, x, y, 1, learn.Fairness[F]{Sensitive: nan.x, SensitiveKernel: k})), fairkl.ErrNotFinite, "Sensitive has NaN")
+	flat := learn.Fairness[F]{Sensitive: y, PredictionKernel: fairkl.Delta(), SensitiveKernel: k}
+	expectError(t, second(learn.FitFairRidge(k, x, y, 1, flat)), fairkl.ErrParameter, "PredictionKernel is Delta()")
 	expectError(t, second(new(learn.SVM[F]).Predict(x)), fairkl.ErrShape, "fitted on 0")
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/kernel"
 	"github.com/fairkl/fairkl-go/internal/solve"
 )
 
@@ -45,6 +46,11 @@ func FitFairRidge[F fairkl.Float](k fairkl.Kernel, x, y fairkl.Matrix[F], lambda
 		stop, err := c.Stop(solve.Stop{Iterations: 1000, Tolerance: 1e-3})
 		if err = cmp.Or(err, c.Fits(n*dense.Pick[F](2, 1), count*minimizeWorkspace)); err != nil {
 			return nil, err
+		}
+		// One row shows, before the costly part, whether the penalty has a gradient.
+		row := fairkl.Column(make([]F, 1))
+		if s, err := newSample(c.part(0, 0), fair.PredictionKernel, row); err == nil && s.spec.Kind == kernel.General {
+			return nil, fail(fairkl.ErrParameter, "PredictionKernel is %v, but must be RBF, linear or polynomial", fair.PredictionKernel)
 		}
 		sensitive, err := newSample(c.part(0, 0), fair.SensitiveKernel, fair.Sensitive)
 		if err != nil {
