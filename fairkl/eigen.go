@@ -49,7 +49,7 @@ func TopEigen[F Float](k Kernel, x Matrix[F], count int, opts ...Option) (values
 		return nil, Matrix[F]{}, err
 	}
 	return c.eigen("the Gram matrix", x.Rows, count, solve.EigenWorkspace[F](x.Rows, count), func() (solve.Spectrum, error) {
-		spec, err := resolve(c.engine, k, x.view())
+		spec, err := c.resolve(k, x.view())
 		if err != nil {
 			return solve.Spectrum{}, err
 		}

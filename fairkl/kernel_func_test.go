@@ -69,6 +69,7 @@ func TestAFailingFunctionIsNamed(t *testing.T) {
 		for _, err := range []error{
 			second(fairkl.Gram(test.k, x)), second(fairkl.HSIC(test.k, fairkl.Linear(), x, x)),
 			second(fairkl.MMD(test.k, x, rowsBetween(x, 0, 9))), second(fairkl.CheckMercer(test.k, x)),
+			second(fairkl.MulGram(test.k, x, x, x)),
 		} {
 			if !errors.Is(err, test.kind) || !strings.Contains(err.Error(), test.text) {
 				t.Errorf("%v gave error %v, want %q", test.k, err, test.text)
@@ -86,6 +87,7 @@ func TestTooManyFeaturesAreRefused(t *testing.T) {
 	for limit, want := range map[int64]error{1 << 20: fairkl.ErrTooLarge, 1 << 24: nil} {
 		for _, err := range []error{
 			second(fairkl.Gram(wide, few, fairkl.MemoryLimit(limit))), second(fairkl.CheckMercer(wide, few, fairkl.MemoryLimit(limit))),
+			second(fairkl.MulGram(wide, few, few, few, fairkl.MemoryLimit(limit))),
 		} {
 			if !errors.Is(err, want) {
 				t.Errorf("a limit of %d gave error %v, want %v", limit, err, want)

@@ -23,7 +23,7 @@ func MulGram[F Float](k Kernel, x, y, v Matrix[F], opts ...Option) (_ Matrix[F],
 		if x.view().Same(y.view()) {
 			samples = samples[:1]
 		}
-		spec, err := resolve(c.engine, k, samples...)
+		spec, err := c.resolve(k, samples...)
 		if err != nil {
 			return err
 		}
