@@ -82,7 +82,7 @@ func evaluate[F fairkl.Float](c conformanceCase, inputs map[string]any) ([]float
 		}
 		return entries(fairkl.CrossGram(k, matrix("X"), matrix("Y")))
 	}
-	transform := func(m *fairkl.FourierMap[F], err error) ([]float64, error) {
+	transform := func(m *fairkl.FeatureMap[F], err error) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}

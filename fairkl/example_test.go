@@ -117,7 +117,7 @@ func ExampleMedianBandwidth() {
 	// Output: 3 <nil>
 }
 
-func ExampleFourierMap() {
+func ExampleNewFourierMap() {
 	m, _ := fairkl.NewFourierMap[float32](1, 10_000, 1, 42)
 	z, _ := m.Transform(fairkl.Column([]float32{0, 1}))
 	approximate, _ := fairkl.Gram(fairkl.Linear(), z)

@@ -29,7 +29,7 @@ func ExampleNystromFromGram() {
 	// ⎣0.500  0.750⎦
 }
 
-func ExampleNystromMap() {
+func ExampleNewNystromMap() {
 	m, err := fairkl.NewNystromMap(fairkl.RBF(1), fairkl.Column([]float64{0, 1}))
 	if err != nil {
 		panic(err)
