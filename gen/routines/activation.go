@@ -15,8 +15,7 @@ func wave(b vec.Builder) {
 		prefetchNextTile(b, s, out)
 		turns := b.MulAdd(s.Load(in), s.Load(factors), b.Broadcast(phase))
 		taint(b, poison, turns)
-		v := b.Sub(b.Const(0.25), b.Abs(b.Remainder(turns))) // as in cos
-		s.Store(out, b.Mul(b.Polynomial(b.Mul(v, v), sineCoefficients(b.Type)), b.Mul(v, amplitude)))
+		s.Store(out, cosine(b, turns, amplitude))
 	})
 	b.StoreFirst(result, b.Fold(b.Add, poison))
 }

@@ -7,17 +7,21 @@ import (
 	"github.com/fairkl/fairkl-go/gen/vec"
 )
 
-// cos takes its argument in turns, so that reducing it is exact at any size.
 func cos(b vec.Builder) {
 	dst, src := b.MatrixParam("dst"), b.MatrixParam("src")
-	amplitude, p := b.Broadcast(b.ScalarParam("amplitude")), sineCoefficients(b.Type)
+	amplitude := b.Broadcast(b.ScalarParam("amplitude"))
 	result, poison := b.ScalarResult("poison"), b.Zero()
 	mapping(b, unroll(b), dst, src, func(turns vec.Vec) vec.Vec {
-		b.Set(poison, b.MulAdd(vec.Merge(b.Add, turns), b.Zero(), poison))
-		v := b.Sub(b.Const(0.25), b.Abs(b.Remainder(turns))) // cos 2πr = sin 2π(¼ − |r|)
-		return b.Mul(b.Polynomial(b.Mul(v, v), p), b.Mul(v, amplitude))
+		taint(b, poison, turns)
+		return cosine(b, turns, amplitude)
 	})
 	b.StoreFirst(result, b.Fold(b.Add, poison))
+}
+
+// cosine returns amplitude·cos(2π·turns). It takes turns, since reducing those is exact at any size.
+func cosine(b vec.Builder, turns, amplitude vec.Vec) vec.Vec {
+	v := b.Sub(b.Const(0.25), b.Abs(b.Remainder(turns))) // cos 2πr = sin 2π(¼ − |r|)
+	return b.Mul(b.Polynomial(b.Mul(v, v), sineCoefficients(b.Type)), b.Mul(v, amplitude))
 }
 
 // sineCoefficients approximates p with sin 2πv = v·p(v²), for |v| ≤ ¼.
