@@ -1,6 +1,7 @@
 package table
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -45,12 +46,15 @@ func dropDecoration(r rune) rune {
 // canonical gives one form to texts that differ only in their spaces, in
 // characters that do not show, or in how Unicode composes them.
 func canonical(text string) string {
-	return strings.Join(strings.Fields(invisible.Replace(norm.NFKC.String(text))), " ")
+	return strings.Join(strings.Fields(invisible.Replace(norm.NFKC.String(colourCode.ReplaceAllString(text, "")))), " ")
 }
 
 // invisible removes the padding of fixed-width exports, and what comes along with
 // text from the web: zero-width spaces, soft hyphens, and marks of direction and byte order.
 var invisible = strings.NewReplacer("\x00", "", "\u200b", "", "\u00ad", "", "\u200e", "", "\u200f", "", "\ufeff", "")
+
+// colourCode matches what a program that writes for a terminal, such as grep, puts around a word.
+var colourCode = regexp.MustCompile("\x1b\\[[0-9;:]*[mK]")
 
 // fold is canonical without regard to letter case.
 func fold(text string) string { return strings.ToLower(canonical(text)) }

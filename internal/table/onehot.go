@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
 )
@@ -58,18 +59,25 @@ func levelsInUse[T dense.Float](k int, frames ...*frame[T]) []string {
 	return slices.Compact(levels)
 }
 
-// checkSpellings refuses levels such as "Male" and "male.", which are more
+// checkSpellings refuses levels such as "Male", "male." and "ma le", which are more
 // often one value typed twice than two values.
 func checkSpellings(levels []string) error {
 	seen := map[string]string{}
 	for _, level := range levels {
-		key := strings.TrimSuffix(fold(level), ".")
+		key := strings.TrimSuffix(strings.Map(dropBlank, fold(level)), ".")
 		if other, ok := seen[key]; ok {
 			return fmt.Errorf("%.60q and %.60q may be one value or two; spell them alike, or clearly apart", other, level)
 		}
 		seen[key] = level
 	}
 	return nil
+}
+
+func dropBlank(r rune) rune {
+	if r == ' ' || unicode.IsControl(r) {
+		return -1
+	}
+	return r
 }
 
 func (f *frame[T]) oneHot(shared [][]string) (dense.Matrix[T], error) {
