@@ -114,6 +114,22 @@ func featuresDependOnTheRowAlone[F fairkl.Float](t *testing.T) {
 	}
 }
 
+func TestDoubleMapsServeSingleRows(t *testing.T) {
+	x := normal[float32](3, 20, 3)
+	for name, m := range everyMap[float64](3, 101) {
+		want := must(m.Transform(widen(x))).Data
+		single := must(fairkl.LoadFeatureMap[float32](bytes.NewReader(saved(m))))
+		again := must(fairkl.LoadFeatureMap[float32](bytes.NewReader(saved(single))))
+		for _, m := range []*fairkl.FeatureMap[float32]{single, again} {
+			if !slices.EqualFunc(must(m.Transform(x)).Data, want, func(got float32, want float64) bool {
+				return math.Abs(float64(got)-want) <= tolerance[float32]()
+			}) {
+				t.Errorf("%s: float32 gives other features", name)
+			}
+		}
+	}
+}
+
 // structuredWeights forms the W that a saved map stands for, a column to a row.
 func structuredWeights(f *archive.File, angle int) []float64 {
 	inputs, signs := int(f.Integer("inputs")), archive.Matrix[float64](f, "signs", 3, archive.Any)
@@ -303,6 +319,7 @@ func TestBadMapFiles(t *testing.T) {
 		{"structured", "1125899906842624 features", func(f *archive.File) { f.PutInteger("count", 1<<50) }},
 		{"structured", `"frequencies" has the shape [5]`, func(f *archive.File) { f.PutInteger("count", 11) }},
 		{"nystrom", "its kernel cannot be read", func(f *archive.File) { f.PutText("kernel", "RBF(0)") }},
+		{"nystrom", `its precision is "half"`, func(f *archive.File) { f.PutText("precision", "half") }},
 		{"nystrom", "has no bandwidth", func(f *archive.File) { f.PutText("kernel", "RBFMedian()") }},
 		{"nystrom", `"weights" has the shape [10 10]`, func(f *archive.File) { archive.PutMatrix(f, "landmarks", dense.Of(1, 1, []float32{1})) }},
 	} {

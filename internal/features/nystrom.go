@@ -16,12 +16,14 @@ var linear = kernel.Spec{Kind: kernel.Polynomial, Degree: 1, Scale: 1}
 // Nystrom is the map from x to features whose products are Kxz Kzz⁺ Kzx.
 type Nystrom[T dense.Float] struct {
 	// It has one projection: the narrow one if T is precise enough.
-	narrow    *projection[T]
-	wide      *projection[float64]
-	rank      int
-	negative  int             // as in basis
-	landmarks dense.Matrix[T] // those that the weights use
-	count     int             // of all landmarks
+	narrow   *projection[T]
+	wide     *projection[float64]
+	rank     int
+	negative int // as in basis
+	count    int // of all landmarks
+	// The landmarks that the weights use are never rounded to T, since the weights
+	// of an ill-conditioned map would magnify that until nothing else was left.
+	landmarks dense.Matrix[float64]
 }
 
 // NewNystrom builds the map of spec on the landmarks in a, which must outlive it.
@@ -42,7 +44,7 @@ func NewNystrom[T dense.Float](c engine.Call, a *engine.Arena, spec kernel.Spec,
 	if b.weights.Rows == 0 {
 		b.weights.Cols = 1 // a landmark is kept for its width
 	}
-	n := &Nystrom[T]{landmarks: usedLandmarks(a, b, landmarks), count: landmarks.Rows}
+	n := &Nystrom[T]{landmarks: usedLandmarks(a, b, z), count: landmarks.Rows}
 	narrow := b.chosen != nil && roundings*b.amplification <= mostSingleRoundings && fitsSingle(gram, b.chosen)
 	return n, n.prepare(c, a, b, spec, narrow)
 }
@@ -57,8 +59,8 @@ func fitsSingle(gram dense.Matrix[float64], chosen []int) bool {
 }
 
 // usedLandmarks returns, in a, those that the columns of the weights stand for.
-func usedLandmarks[T dense.Float](a *engine.Arena, b basis, all dense.Matrix[T]) dense.Matrix[T] {
-	used := engine.TakeMatrix[T](a, b.weights.Cols, all.Cols)
+func usedLandmarks(a *engine.Arena, b basis, all dense.Matrix[float64]) dense.Matrix[float64] {
+	used := engine.TakeMatrix[float64](a, b.weights.Cols, all.Cols)
 	for i := range used.Rows {
 		from := i
 		if b.chosen != nil {
@@ -79,7 +81,7 @@ func (n *Nystrom[T]) prepare(c engine.Call, a *engine.Arena, b basis, spec kerne
 	return err
 }
 
-func landmarkProjection[W, T dense.Float](c engine.Call, a *engine.Arena, b basis, spec kernel.Spec, z dense.Matrix[T]) (*projection[W], error) {
+func landmarkProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis, spec kernel.Spec, z dense.Matrix[float64]) (*projection[W], error) {
 	p := newProjection[W](c, a, b)
 	landmarks, err := kernel.Anchor(c.Part(1, 1), a, spec, as[W](a, z))
 	p.landmarks = &landmarks

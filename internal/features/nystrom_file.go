@@ -12,16 +12,16 @@ import (
 // File implements Map. It leaves the kernel to the caller.
 func (n *Nystrom[T]) File() *archive.File {
 	f := archive.New(NystromKind, Version)
-	archive.PutMatrix(f, "landmarks", n.landmarks)
 	if n.narrow != nil {
-		n.narrow.save(f, n.count)
+		n.narrow.save(f, n.landmarks, n.count)
 	} else {
-		n.wide.save(f, n.count)
+		n.wide.save(f, n.landmarks, n.count)
 	}
 	return f
 }
 
-func (p *projection[W]) save(f *archive.File, count int) {
+func (p *projection[W]) save(f *archive.File, landmarks dense.Matrix[float64], count int) {
+	archive.PutMatrix(f, "landmarks", as[W](new(engine.Arena), landmarks))
 	weights := dense.Of(p.values, count, make([]W, p.values*count))
 	for s, strip := range p.strips {
 		strip.UnpackColumns(weights.View(0, s*stripWidth(p.values), strip.Depth, strip.Rows))
@@ -32,8 +32,11 @@ func (p *projection[W]) save(f *archive.File, count int) {
 
 // LoadNystrom undoes File. It leaves any fault in f.
 func LoadNystrom[T dense.Float](c engine.Call, f *archive.File, spec kernel.Spec) (*Nystrom[T], error) {
-	landmarks := archive.Matrix[T](f, "landmarks", archive.Any, archive.Any)
-	weights, single := archive.Matrix[float64](f, "weights", landmarks.Rows, archive.Any), f.Text("precision") == "float32"
+	landmarks := archive.Matrix[float64](f, "landmarks", archive.Any, archive.Any)
+	weights, precision := archive.Matrix[float64](f, "weights", landmarks.Rows, archive.Any), f.Text("precision")
+	if precision != "float32" && precision != "float64" {
+		f.Failf("its precision is %.40q, not float32 or float64", precision)
+	}
 	if f.Err() != nil {
 		return nil, nil
 	}
@@ -47,5 +50,5 @@ func LoadNystrom[T dense.Float](c engine.Call, f *archive.File, spec kernel.Spec
 		b.weights.Rows--
 	}
 	n := &Nystrom[T]{landmarks: landmarks, count: weights.Cols}
-	return n, n.prepare(c, new(engine.Arena), b, spec, single)
+	return n, n.prepare(c, new(engine.Arena), b, spec, precision == "float32")
 }
