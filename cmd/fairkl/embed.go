@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,8 +12,14 @@ import (
 
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/features"
 	"github.com/fairkl/fairkl-go/internal/table"
 )
+
+// methods has the --method that makes each kind of map.
+var methods = map[string]string{
+	features.FourierKind: "dense", features.StructuredKind: "structured", features.NystromKind: "nystrom", features.SignKind: "sign",
+}
 
 type embedJob struct {
 	job
@@ -76,7 +83,7 @@ func (j *embedJob) checkFlags(flags *pflag.FlagSet) (err error) {
 		return err
 	case j.features < 1:
 		return errors.New("embed needs --features, a positive number, or --map")
-	case !slices.Contains([]string{"dense", "structured", "nystrom", "sign"}, j.method):
+	case !slices.Contains(slices.Collect(maps.Values(methods)), j.method):
 		return fmt.Errorf("--method is dense, structured, nystrom or sign, not %q", j.method)
 	case j.method != "nystrom" && j.kernel.name != "rbf":
 		return fmt.Errorf("--kernel %s needs --method nystrom", j.kernel.name)
@@ -114,15 +121,15 @@ func (j *embedJob) describeX(rows, cols int, read table.Report) {
 }
 
 func (e embedding[F]) write(j *embedJob, stream *table.Stream[F]) error {
-	_, features := e.features.Dims()
-	height := min(stream.Rows, batchRows[F](max(stream.Width, features)))
-	buffer := dense.New[F](height, features)
-	return writeRows(&j.job, "embed", stream.Rows, features, height, func(_, count int) (dense.Matrix[F], error) {
+	_, width := e.features.Dims()
+	height := min(stream.Rows, batchRows[F](max(stream.Width, width)))
+	buffer := dense.New[F](height, width)
+	return writeRows(&j.job, "embed", stream.Rows, width, height, func(_, count int) (dense.Matrix[F], error) {
 		rows, err := stream.Next(count)
 		if err != nil {
 			return rows, err
 		}
-		x, z := fairkl.Matrix[F](rows), buffer.View(0, 0, count, features)
+		x, z := fairkl.Matrix[F](rows), buffer.View(0, 0, count, width)
 		if e.scaler != nil {
 			e.scaler.apply(x)
 		}

@@ -179,6 +179,7 @@ func readEmbedding[F fairkl.Float](j *embedJob, src io.Reader) (e embedding[F], 
 	if file.Has("standardize") {
 		e.scaler = scalerOf[F](archive.Matrix[float64](file, "standardize", 3, inputs))
 	}
+	j.report.Method, j.report.Map = methods[file.Kind()], j.loadPath
 	e.layout, j.report.kernelUsed, j.report.Seed, j.report.Standardized = made.Layout, made.kernelUsed, made.Seed, e.scaler != nil
 	return e, file.Err()
 }

@@ -18,7 +18,7 @@ func fitEmbedding[F fairkl.Float](j *embedJob) (e embedding[F], stream *table.St
 		return e, nil, err
 	}
 	j.describeX(stream.Rows, stream.Cols, stream.Report)
-	j.report.Seed = &j.seed
+	j.report.Method, j.report.SavedMap, j.report.Seed = j.method, j.savePath, &j.seed
 	if j.savePath != "" {
 		if e.layout, err = j.tables[0].Layout(j.xColumns, stream.Report); err != nil {
 			return e, nil, err

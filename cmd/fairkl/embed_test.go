@@ -110,6 +110,9 @@ func TestSavedMapPutsLaterRowsInTheSameSpace(t *testing.T) {
 			if !slices.Equal(load[float64](t, "later.npy").Data, want) || got["sigma"] != first["sigma"] || got["standardized"] != true {
 				t.Errorf("%s, %s: the features or the report %v differ", method, later, got)
 			}
+			if first["method"] != method || got["method"] != method || first["saved_map"] != "m.npz" || got["map"] != "m.npz" {
+				t.Errorf("%s: the reports %v and %v do not name the method and the map", method, first, got)
+			}
 		}
 	}
 }

@@ -11,10 +11,13 @@ import (
 type report struct {
 	*estimate
 	*significance
-	Output *array  `json:"output,omitempty"`
-	Plot   string  `json:"plot,omitempty"`
-	X      *source `json:"x"`
-	Y      *source `json:"y,omitempty"`
+	Output   *array  `json:"output,omitempty"`
+	Plot     string  `json:"plot,omitempty"`
+	X        *source `json:"x"`
+	Y        *source `json:"y,omitempty"`
+	Method   string  `json:"method,omitempty"`
+	Map      string  `json:"map,omitempty"`
+	SavedMap string  `json:"saved_map,omitempty"`
 	kernelUsed
 	Seed         *uint32    `json:"seed,omitempty"`
 	Centered     bool       `json:"centered,omitempty"`
@@ -86,6 +89,9 @@ func (r *report) fields() (fields []field) {
 	} else if r.Output != nil {
 		add("wrote", "%s: %d × %d %s%s", r.Output.File, r.Output.Rows, r.Output.Columns, r.Dtype, remark(r.Centered, "centered"))
 	}
+	if r.SavedMap != "" {
+		add("saved", "%s", r.SavedMap)
+	}
 	if r.significance != nil {
 		add("p-value", "%s", r.significance)
 	}
@@ -96,6 +102,9 @@ func (r *report) fields() (fields []field) {
 		if s != nil {
 			add("xy"[i:i+1], "%s: %d × %d%s", s.origin(), s.Rows, s.Columns, remark(r.Standardized, "standardized"))
 		}
+	}
+	if r.Method != "" {
+		add("method", "%s%s", r.Method, remark(r.Map != "", "from "+r.Map))
 	}
 	add("kernel", "%s", r.kernelUsed)
 	if r.Seed != nil {

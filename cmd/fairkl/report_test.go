@@ -32,6 +32,7 @@ kernel    rbf, sigma 75 (median), sigma-y 75 (given)
 `,
 		"embed comma.csv --header yes --decimal comma --features 3 -o z.npy": `wrote     z.npy: 2 × 3 float64
 x         comma.csv: 2 × 2
+method    dense
 kernel    rbf, sigma 2 (median)
 seed      0
 `,
