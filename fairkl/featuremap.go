@@ -75,6 +75,7 @@ func (m *FeatureMap[F]) Save(w io.Writer) error {
 
 // LoadFeatureMap reads what [FeatureMap.Save] wrote. The map gives the same features,
 // bit for bit on the same back end, and F may differ from the type that was saved.
+// A map that the command saved with --standardize scales its rows as the command does.
 // A file that is damaged, newer or above the [MemoryLimit] gives [ErrFile].
 func LoadFeatureMap[F Float](r io.Reader, opts ...Option) (_ *FeatureMap[F], err error) {
 	c, err := begin[F](opts, nil)
@@ -102,6 +103,7 @@ func LoadFeatureMap[F Float](r io.Reader, opts ...Option) (_ *FeatureMap[F], err
 	default:
 		m.built = features.LoadLayer[F](file)
 	}
+	m.built = features.LoadScaling(file, m.built)
 	if err := cmp.Or(file.Err(), err); err != nil {
 		return nil, err
 	}

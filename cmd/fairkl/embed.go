@@ -94,7 +94,7 @@ func (j *embedJob) checkFlags(flags *pflag.FlagSet) (err error) {
 // An embedding is a map, with all that is done to a file's rows before it.
 type embedding[F fairkl.Float] struct {
 	layout   table.Layout
-	scaler   *scaler[F] // nil without --standardize
+	scaler   *scaler[F] // for --standardize; a loaded map does its own scaling
 	features *fairkl.FeatureMap[F]
 }
 

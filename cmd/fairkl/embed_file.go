@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +21,6 @@ import (
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/archive"
 	"github.com/fairkl/fairkl-go/internal/atomicfile"
-	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/features"
 	"github.com/fairkl/fairkl-go/internal/memory"
 	"github.com/fairkl/fairkl-go/internal/table"
@@ -54,6 +52,9 @@ func (m *mapFiles) check(cmd *cobra.Command, inputs []string, out output) error 
 	sameName := filepath.Base(out.path) == filepath.Base(saved.path) && (&output{path: filepath.Dir(saved.path)}).is(directory)
 	if saved.path == "-" || sameName || slices.ContainsFunc([]fs.FileInfo{input, written, behind(cmd.InOrStdin()), behind(cmd.OutOrStdout())}, saved.is) {
 		return fmt.Errorf("--save-map %s is also an input or an output; choose another path", saved.path)
+	}
+	if !strings.EqualFold(filepath.Ext(saved.path), ".npz") {
+		return fmt.Errorf("a map is a .npz file, but --save-map %s is not named as one", saved.path)
 	}
 	return nil
 }
@@ -109,26 +110,9 @@ func (e embedding[F]) save(j *embedJob, dst io.Writer) error {
 	}
 	file.PutText("command", string(text))
 	if e.scaler != nil {
-		archive.PutMatrix(file, "standardize", e.scaler.constants())
+		archive.PutMatrix(file, features.ScalingArray, e.scaler.scaling())
 	}
 	return file.Write(dst)
-}
-
-// constants returns the rows a, b and c with which apply turns x into (x − a − b)/c.
-func (s *scaler[F]) constants() dense.Matrix[float64] {
-	m := dense.New[float64](3, len(s.columns))
-	for j, c := range s.columns {
-		m.Row(0)[j], m.Row(1)[j], m.Row(2)[j] = c.first, c.mean, cmp.Or(c.unit*math.Sqrt(c.squares/s.rows), 1)
-	}
-	return m
-}
-
-func scalerOf[F fairkl.Float](constants dense.Matrix[float64]) *scaler[F] {
-	s := &scaler[F]{rows: 1}
-	for j := range constants.Cols {
-		s.columns = append(s.columns, moments{first: constants.Row(0)[j], mean: constants.Row(1)[j], unit: constants.Row(2)[j], squares: 1})
-	}
-	return s
 }
 
 // loadEmbedding is fitEmbedding for the file of --map.
@@ -176,10 +160,7 @@ func readEmbedding[F fairkl.Float](j *embedJob, src io.Reader) (e embedding[F], 
 	if made.SigmaFrom != "" {
 		made.SigmaFrom = "map"
 	}
-	if file.Has("standardize") {
-		e.scaler = scalerOf[F](archive.Matrix[float64](file, "standardize", 3, inputs))
-	}
 	j.report.Method, j.report.Map = methods[file.Kind()], j.loadPath
-	e.layout, j.report.kernelUsed, j.report.Seed, j.report.Standardized = made.Layout, made.kernelUsed, made.Seed, e.scaler != nil
+	e.layout, j.report.kernelUsed, j.report.Seed, j.report.Standardized = made.Layout, made.kernelUsed, made.Seed, file.Has(features.ScalingArray)
 	return e, file.Err()
 }

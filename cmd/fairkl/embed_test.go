@@ -96,6 +96,23 @@ func TestEmbedMethodsAreTheLibrarys(t *testing.T) {
 	}
 }
 
+func TestTheLibraryStandardizesAsTheCommand(t *testing.T) {
+	const rows, cols = 1030, 1024 // two bands
+	x := fairkl.FromSlice(rows, cols, ramp(rows*cols))
+	workIn(t, map[string]string{"x.npy": encoded(cols, x.Data...)})
+	succeed(t, "embed x.npy --standardize --sigma 30 --features 4 --save-map m.npz -o z.npy", "")
+	file := string(must(os.ReadFile("m.npz")))
+	for _, saver := range []string{"command", "library"} {
+		m := must(fairkl.LoadFeatureMap[float32](strings.NewReader(file)))
+		if !slices.Equal(must(m.Transform(x)).Data, load[float32](t, "z.npy").Data) {
+			t.Errorf("the %s's file gives other features than the command did", saver)
+		}
+		var again strings.Builder
+		must(0, m.Save(&again))
+		file = again.String()
+	}
+}
+
 const residents = "id,age,town,pay\n1,30,Ayr,10\n2,41,Bath,25\n3,52,Cork,20\n4,63,Bath,70\n"
 
 func TestSavedMapPutsLaterRowsInTheSameSpace(t *testing.T) {
@@ -143,6 +160,7 @@ func TestEmbedRefusesAndLosesNothing(t *testing.T) {
 		"x.npy --features 3 --method nystrom":             "but there are 2",
 		"x.npy --features 2 --save-map x.npy":             "also an input or an output",
 		"x.npy --features 2 --save-map ./o.npy":           "also an input or an output",
+		"x.npy --features 2 --save-map new.csv":           "is not named as one",
 		"x.npy --features 2 --save-map no/m.npz":          "no/m.npz",
 		"nan.npy --features 2 --sigma 1 --save-map m.npz": "row 2",
 		"first.csv --map m.npz -o link":                   "is also the map",

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/features"
 )
 
 // standardize gives each column of the pooled samples mean 0 and variance 1.
@@ -59,16 +61,16 @@ func (c *moments) add(x, weight float64) {
 	c.squares += deviation * deviation * (1 - weight)
 }
 
+// scaling is in the form that features.Standardize takes.
+func (s *scaler[F]) scaling() dense.Matrix[float64] {
+	m := dense.New[float64](3, len(s.columns))
+	for j, c := range s.columns {
+		m.Row(0)[j], m.Row(1)[j], m.Row(2)[j] = c.first, c.mean, cmp.Or(c.unit*math.Sqrt(c.squares/s.rows), 1)
+	}
+	return m
+}
+
 // apply standardizes m in place. A constant column becomes 0.
 func (s *scaler[F]) apply(m fairkl.Matrix[F]) {
-	spreads := make([]float64, len(s.columns))
-	for j, c := range s.columns {
-		spreads[j] = cmp.Or(c.unit*math.Sqrt(c.squares/s.rows), 1)
-	}
-	for i := range m.Rows {
-		row := m.Row(i)
-		for j, c := range s.columns {
-			row[j] = F((float64(row[j]) - c.first - c.mean) / spreads[j])
-		}
-	}
+	features.Standardize(dense.Matrix[F](m), dense.Matrix[F](m), s.scaling())
 }
