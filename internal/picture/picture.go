@@ -33,7 +33,7 @@ func init() { plot.DefaultFont.Variant = "Sans" }
 // Write draws p in one of the Formats.
 func Write(w io.Writer, p Picture, format string) error {
 	width, height := p.size()
-	var canvas vg.CanvasWriterTo = vgsvg.New(width, height)
+	var canvas vg.CanvasWriterTo = portableSVG{vgsvg.New(width, height)}
 	if format == "png" {
 		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))}
 	}
