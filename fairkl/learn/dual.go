@@ -98,18 +98,23 @@ func (d *dual) choose(a *engine.Arena, last []int) (working []int, gap float64) 
 		}
 	}
 	candidates, working := slices.Concat(working, last), working[:0]
+	top, bottom := rising.scores[0], -falling.scores[0]
 	for k, i := range candidates {
-		if i >= 0 && len(working) < workingRows && (k < 2*each || d.canRise(i) && d.canFall(i)) && !slices.Contains(working, i) {
+		if i < 0 || len(working) == workingRows || slices.Contains(working, i) {
+			continue
+		}
+		// A row at its bound that no other can trade with would only slow each step.
+		if d.canRise(i) && d.canFall(i) || k < 2*each && bottom <= d.slopes[i] && d.slopes[i] <= top {
 			working = append(working, i)
 		}
 	}
-	return working, rising.scores[0] + falling.scores[0]
+	return working, top - bottom
 }
 
 // exchange moves weight within one pair of rows after another, which it picks by
 // the gain that the second order promises (Fan, Chen and Lin, 2005).
 func (d *dual) exchange(a *engine.Arena, gram dense.Matrix[float64], tolerance float64) {
-	const stepsPerRow, leastCurvature, barred = 50, 1e-12, 1e150
+	const mostSteps, leastCurvature, barred = 50 * workingRows, 1e-12, 1e150
 	// Two copies of the slopes, each out of reach where a weight cannot move that way, spare the loops their branches.
 	n := gram.Rows
 	rising, falling, diagonal := engine.Take[float64](a, n), engine.Take[float64](a, n), engine.Take[float64](a, n)
@@ -126,7 +131,7 @@ func (d *dual) exchange(a *engine.Arena, gram dense.Matrix[float64], tolerance f
 		place(i, slope)
 	}
 	routines, factors := simd.For[float64](), engine.Take[float64](a, 2)
-	for range stepsPerRow * n {
+	for range mostSteps {
 		_, top := routines.Extremes(dense.Of(1, n, rising))
 		bottom, _ := routines.Extremes(dense.Of(1, n, falling))
 		if !(top-bottom > tolerance) {
