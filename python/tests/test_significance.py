@@ -28,7 +28,8 @@ def test_statistic_and_null(debiased):
 
 def test_seed_chooses_the_permutations():
     first, again, other = (hsic_test(F, Q, permutations=50, seed=seed).null for seed in (1, 1, 2))
-    assert (first == again).all() and (first != other).any()
+    assert (first == again).all()
+    assert (first != other).any()
 
 
 def test_gamma_is_near_permutations():
