@@ -112,11 +112,25 @@ func (f *File) unpack(packed []byte, limit int64) error {
 	}
 	for _, entry := range z.File {
 		name := strings.TrimSuffix(entry.Name, ".npy")
+		if !hasItsName(entry, packed) {
+			return fmt.Errorf("%w: the name %.40q is damaged", ErrFile, name)
+		}
 		if f.entries[name], err = contents(entry, len(packed)); err != nil {
 			return fmt.Errorf("%w: %.40q is damaged: %v", ErrFile, name, err)
 		}
 	}
 	return nil
+}
+
+// hasItsName reports whether an entry's name in the directory is also before its data.
+// No checksum covers names, and an optional array with a damaged one would go unnoticed.
+func hasItsName(entry *zip.File, packed []byte) bool {
+	const mostBetween = 1 << 16
+	end, err := entry.DataOffset()
+	if err != nil || end > int64(len(packed)) {
+		return false
+	}
+	return bytes.LastIndex(packed[max(0, int(end)-mostBetween-len(entry.Name)):end], []byte(entry.Name)) >= 0
 }
 
 // contents trusts an entry's size up to that of the whole file. More must be

@@ -125,3 +125,16 @@ func TestReadErrorsAreNotDamage(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestDamagedNameIsRefused(t *testing.T) {
+	var file bytes.Buffer
+	f := New("test", 1)
+	f.PutNumber("optional", 1)
+	if err := f.Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	file.Bytes()[bytes.LastIndex(file.Bytes(), []byte("optional"))] = 'O'
+	if _, err := Read(&file, 1<<20, 1, "test"); !errors.Is(err, ErrFile) {
+		t.Errorf("got %v, want ErrFile", err)
+	}
+}
