@@ -42,8 +42,9 @@ func TestPicturesSayWhatTheyShow(t *testing.T) {
 		"mmd flat.npy flat.npy --permutations 1": {"p = 1, from 1 permutations", "observed, 0"},
 	} {
 		succeed(t, line+" --plot p.svg", "")
-		if svg := string(must(os.ReadFile("p.svg"))); !strings.Contains(svg, ",sans-serif;") || strings.Count(svg, "<image") != strings.Count(svg, "data:image/png;") {
-			t.Errorf("%s: the SVG has no font to fall back on, or an image of the wrong type", line)
+		if svg := string(must(os.ReadFile("p.svg"))); !strings.Contains(svg, ",sans-serif;") || strings.Count(svg, `<image preserveAspectRatio="none"`) != strings.Count(svg, "base64") ||
+			strings.Count(svg, "base64") != strings.Count(svg, "data:image/png;") {
+			t.Errorf("%s: the SVG has no font to fall back on, or an image of the wrong type or shape", line)
 		}
 		texts := svgText(t, "p.svg")
 		for _, want := range wanted {

@@ -10,10 +10,11 @@ import (
 // portableSVG mends what some viewers cannot show in the canvas's output.
 type portableSVG struct{ *vgsvg.Canvas }
 
-// A label's quotes are escaped, so these never match in one.
+// A label's quotes and brackets are escaped, so these never match in one.
 var portable = strings.NewReplacer(
 	`"font-family:Liberation Sans`, `"font-family:Liberation Sans,Arial,sans-serif`, // Arial has the same widths
 	`"data:image/jpg;`, `"data:image/png;`, // which the images are
+	`<image `, `<image preserveAspectRatio="none" `, // or they would not fill their axes
 )
 
 func (c portableSVG) WriteTo(w io.Writer) (int64, error) {
