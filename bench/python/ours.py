@@ -8,7 +8,6 @@ import numpy as np
 from job import CG_ITERATIONS, CG_TOLERANCE, Array, Call, Job, Kernel
 
 import fairkl
-from fairkl import gradients, streams
 
 outcome = attrgetter("statistic", "p_value")
 
@@ -18,6 +17,7 @@ class Ours:
 
     def prepare(self, job: Job, arrays: list[np.ndarray]) -> Call | None:
         sigma, sigma_y = job.kernel.sigma or "median", job.kernel_y.sigma or "median"
+        kernels = fairkl.RBF(sigma), fairkl.RBF(sigma_y)
         match job.function, job.kernel.name:
             case "gram", "rbf":
                 return partial(fairkl.rbf_kernel, *arrays, sigma=sigma)
@@ -42,19 +42,19 @@ class Ours:
             case "cka_from_gram", _:
                 return partial(fairkl.cka_debiased if job.debiased else fairkl.cka_biased, *arrays)
             case "hsic_test", _:
-                return lambda: outcome(fairkl.hsic_test(*arrays, sigma, sigma_y, permutations=job.count))
+                return lambda: outcome(fairkl.hsic_test(*arrays, *kernels, permutations=job.count))
             case "mmd_test", _:
-                return lambda: outcome(fairkl.mmd_test(*arrays, sigma, permutations=job.count))
+                return lambda: outcome(fairkl.mmd_test(*arrays, kernels[0], permutations=job.count))
             case "hsic_gradient" | "cka_gradient", _:
-                return partial(getattr(gradients, job.function), *arrays, sigma, sigma_y)
+                return partial(getattr(fairkl, job.function), *arrays, *kernels)
             case "mmd_gradient", _:
-                return partial(gradients.mmd_gradient, *arrays, sigma)
+                return partial(fairkl.mmd_gradient, *arrays, kernels[0])
             case "cka_matrix", kernel:
-                return partial(streams.cka_matrix, arrays, kernel=kernel, sigma=sigma)
+                return partial(fairkl.cka_matrix, arrays, kernel=kernel, sigma=sigma)
             case "minibatch_cka", kernel:
-                return lambda: streamed(streams.MinibatchCKA(kernel, sigma), zip(job.batches(arrays)))
+                return lambda: streamed(fairkl.MinibatchCKA(kernel, sigma), zip(job.batches(arrays)))
             case "stream_cka", _:
-                return lambda: streamed(streams.LinearStream(), job.batches(arrays))
+                return lambda: streamed(fairkl.LinearStream(), job.batches(arrays))
             case "fourier", _:
                 x, w, b = arrays
                 return partial(fairkl.FeatureMap.from_weights(w, b[0]).transform, x)
@@ -85,7 +85,7 @@ def further_kernel(kernel: Kernel) -> "fairkl.Kernel":
     }[kernel.name]()
 
 
-def streamed(accumulator: streams.LinearStream | streams.MinibatchCKA, batches: Iterable[Sequence[Array]]) -> Array:
+def streamed(accumulator: fairkl.LinearStream | fairkl.MinibatchCKA, batches: Iterable[Sequence[Array]]) -> Array:
     for arguments in batches:
         accumulator.add(*arguments)
     return accumulator.cka()

@@ -73,7 +73,7 @@ func (p *pivots) anchoredGram(c engine.Call, spec kernel.Spec, points dense.Matr
 		return k, err
 	}
 	least, greatest := engine.Bounds(k)
-	if p.Range, p.noise = greatest-least, 4*Epsilon*max(-least, greatest); !(p.Range > 0x1p-300 && p.Range < 0x1p300) {
+	if p.Range, p.noise = greatest-least, 4*Epsilon*max(-least, greatest, p.survey.Baseline); !(p.Range > 0x1p-300 && p.Range < 0x1p300) {
 		return k, ErrTooCostly
 	}
 	p.toward = engine.Take[float64](c.Arena, k.Rows)

@@ -176,9 +176,6 @@ func layerScatterNorms[T dense.Float](c engine.Call, norms dense.Matrix[float64]
 
 // alignLayerTiles is alignTiles for many sides.
 func alignLayerTiles[T dense.Float](c engine.Call, sides []side[T], plan layerPairs, r Request) (dense.Matrix[float64], error) {
-	harmless := dense.Pick[T, float64](8, 256)
-	const mostPasses = 3
-
 	products, uncentered := plan.newProducts(c.Arena), make([]float64, len(sides))
 	for pass := 1; ; pass++ {
 		raw, sums, err := measureLayers(c, sides, plan, r.Debiased)
@@ -197,13 +194,10 @@ func alignLayerTiles[T dense.Float](c engine.Call, sides []side[T], plan layerPa
 			if pass == 1 {
 				uncentered[k] = raw.Row(k)[k]
 			}
-			switch {
-			case !r.careful && !s.trusted(uncentered[k], *norm):
-				return products, errImprecise
-			case s.steep && uncentered[k] < s.faint:
-				return products, engine.ErrNotFinite
-			case raw.Row(k)[k] > harmless**norm && pass < mostPasses:
-				s.removeRowEffects(c.Arena, sums[k], r.Debiased)
+			switch again, err := s.review(c.Arena, sums[k], shrinkage{uncentered[k], raw.Row(k)[k], *norm}, pass, r); {
+			case err != nil:
+				return products, err
+			case again:
 				settled = false
 			case onlyRounding(uncentered[k], *norm):
 				*norm = 0

@@ -10,7 +10,7 @@ import (
 // Discrepancy returns MMD² between two samples with the same number of columns.
 func Discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matrix[T], debiased bool) (float64, error) {
 	if !spec.IsLinear() {
-		if value, err := factoredDiscrepancy(c, spec, x, y, debiased, 0.7*tileCycles[T](x.Rows+y.Rows, x.Cols)); err != lowrank.ErrTooCostly {
+		if value, err := factoredDiscrepancy(c, spec, x, y, debiased, 0.7*tileCycles[T](x.Rows+y.Rows, spec.Depth(x.Cols))); err != lowrank.ErrTooCostly {
 			return value, err
 		}
 	}

@@ -27,10 +27,6 @@ type ladder struct {
 
 // judge centers the moments of a pass. Unless that settles it, it changes the sides for the next.
 func judge[T dense.Float](arena *engine.Arena, l *ladder, m *moments, sides *[2]side[T], r Request) (a alignment, settled bool, err error) {
-	// By how much a squared norm may shrink in centering before the rounding of the sums counts.
-	harmless := dense.Pick[T, float64](8, 256)
-	const mostPasses = 3
-
 	if l.passes++; l.passes == 1 {
 		l.uncentered = [2]float64{m.products[1].value(), m.products[2].value()}
 	}
@@ -39,19 +35,37 @@ func judge[T dense.Float](arena *engine.Arena, l *ladder, m *moments, sides *[2]
 		return a, false, err
 	}
 	for s, norm := range [2]float64{a.kk, a.ll} {
+		again, err := sides[s].review(arena, m.sides[s], shrinkage{l.uncentered[s], m.products[1+s].value(), norm}, l.passes, r)
 		switch {
-		case !r.careful && !sides[s].trusted(l.uncentered[s], norm):
-			return a, false, errImprecise
-		case sides[s].steep && l.uncentered[s] < sides[s].faint:
-			return a, false, engine.ErrNotFinite
-		case m.products[1+s].value() > harmless*norm && l.passes < mostPasses:
-			sides[s].removeRowEffects(arena, m.sides[s], r.Debiased)
+		case err != nil:
+			return a, false, err
+		case again:
 			settled = false
 		case onlyRounding(l.uncentered[s], norm):
 			return alignment{}, true, nil
 		}
 	}
 	return a, settled, nil
+}
+
+// shrinkage is a side's squared norm as summed in the first pass, as summed in the latest, and after centering.
+type shrinkage struct{ first, latest, centered float64 }
+
+// review reports whether a side must be summed again, and if so takes its row effects out.
+func (s *side[T]) review(a *engine.Arena, m margins, norms shrinkage, pass int, r Request) (again bool, err error) {
+	// By how much a squared norm may shrink in centering before the rounding of the sums counts.
+	harmless := dense.Pick[T, float64](8, 256)
+	const mostPasses = 3
+	switch {
+	case !r.careful && !s.trusted(norms.first, norms.centered):
+		return false, errImprecise
+	case s.steep && norms.first < s.faint:
+		return false, engine.ErrNotFinite
+	case norms.latest > harmless*norms.centered && pass < mostPasses:
+		s.removeRowEffects(a, m, r.Debiased)
+		return true, nil
+	}
+	return false, nil
 }
 
 // onlyRounding reports whether centering has left so little of a squared norm
