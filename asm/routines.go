@@ -43,6 +43,16 @@ type Routines[T dense.Float] struct {
 	// SquaredDistance is Dot with ‖aᵢ − bⱼ‖² for aᵢ·bⱼ. It subtracts before squaring.
 	SquaredDistance func(tile dense.Matrix[T], a, b []T, depth int, scale T, rowBias, colBias []T)
 
+	// AbsoluteDistance is Dot with ‖aᵢ − bⱼ‖₁ for aᵢ·bⱼ.
+	AbsoluteDistance func(tile dense.Matrix[T], a, b []T, depth int, scale T, rowBias, colBias []T)
+
+	// Inner adds aᵢ·bⱼ to dst[i·stride + j], for rows that are not packed. That suits
+	// few long rows. Their length is a multiple of Lanes.
+	Inner func(dst []float64, stride int, a, b dense.Matrix[T])
+
+	// Spread returns the sum of the squares of ((x − origin) − rest)·scale.
+	Spread func(x, origin, rest []T, scale T) (sum T)
+
 	// Exp sets dst to 2^min(src, 0) − shift, without cancelling near src = 0 if
 	// shift is 1. Below floor the power is at most 2^floor, and it is exactly 0 if
 	// floor is the exponent of the subnormal numbers.
@@ -52,21 +62,61 @@ type Routines[T dense.Float] struct {
 	// depth from 1 to 4 and a negative scale. dst needs no padding.
 	DistanceExp func(dst dense.Matrix[T], a, b []T, depth int, scale, floor, shift T)
 
+	// Exponential sets dst to amplitude·(2^(scale·src) − shift), with floor as in Exp.
+	// The result is not finite if src is not, or if the power overflows or nearly so.
+	Exponential func(dst, src dense.Matrix[T], scale, amplitude, floor, shift T)
+
+	// Matern sets dst to (1 + ln 2·t·(linear + quadratic·t))·2^−t − shift, for
+	// t = scale·√src, without cancelling near t = 0 if shift is 1. linear is 0 or 1,
+	// and floor is as in Exp.
+	Matern func(dst, src dense.Matrix[T], scale, linear, quadratic, floor, shift T)
+
+	// Arcsine sets dst to 1 − 2θ/π − shift, for the angle θ between unit vectors with
+	// near = ‖u − v‖² and far = ‖u + v‖². Any far from ¼ up gives the same result.
+	Arcsine func(dst, near, far dense.Matrix[T], shift T)
+
+	// ReluLayer takes near, as in Arcsine, and the neural tangent kernel of two unit
+	// vectors through one wide layer of ReLUs, in place.
+	ReluLayer func(tangent, near, far dense.Matrix[T])
+
 	// Cos sets dst to amplitude·cos(2π·src). It returns NaN if src is not finite, or
 	// nearly so, and otherwise 0.
 	Cos func(dst, src dense.Matrix[T], amplitude T) (poison T)
 
+	// Wave is Cos of src[j]·frequencies[j] + phase, for each j of dst.
+	Wave func(dst, src, frequencies []T, phase, amplitude T) (poison T)
+
+	// Sign sets dst to amplitude·sign(src), for an amplitude from 0 to 1 and with
+	// sign(0) = 0. It returns what Cos does.
+	Sign func(dst, src dense.Matrix[T], amplitude T) (poison T)
+
 	// Power sets dst to (center + src)^degree − center^degree, without cancelling.
 	Power func(dst, src dense.Matrix[T], degree int, center T)
 
+	// Bilinear sets dst to ofBoth·k·l + ofK·k + ofL·l − shift, entry by entry.
+	Bilinear func(dst, k, l dense.Matrix[T], ofBoth, ofK, ofL, shift T)
+
 	// Offset sets dst[i][j] to (src[i][j] − shift)·scale − (rowOffset[i] + colOffset[j]).
 	Offset func(dst, src dense.Matrix[T], shift, scale T, rowOffset, colOffset []T)
+
+	// Weigh sets w[i][j] to (wScale·w[i][j] + kScale·k[i][j] − (rowOffset[i] + colOffset[j]))
+	// times max(slope[i][j] + shift, least).
+	Weigh func(w dense.Matrix[T], wScale T, k dense.Matrix[T], kScale T, rowOffset, colOffset []T, slope dense.Matrix[T], shift, least T)
 
 	// Copy sets dst to src.
 	Copy func(dst, src dense.Matrix[T])
 
 	// Transpose sets dst to the transpose of src. src.Rows is a multiple of Lanes.
 	Transpose func(dst, src dense.Matrix[T])
+
+	// Hadamard sets each row of dst to the Walsh–Hadamard transform, not normalised, of
+	// that of src times that of signs. dst gives the shape, and may be src. Its width is
+	// a power of two, and at least 128. Every back end gives the same bits.
+	Hadamard func(dst, src, signs dense.Matrix[T])
+
+	// Recurrence fills the rows of dst after the first two, for each k in alpha: row
+	// k + 2 is alpha[k]·x·(row k + 1) + beta[k]·(row k), entry by entry.
+	Recurrence func(dst dense.Matrix[T], x, alpha, beta []T)
 
 	// Uniform fills dst, whose length is a multiple of 16, with fractions of 23 bits
 	// from Threefry-2x32. schedule has the six pairs of words that are added before
@@ -93,54 +143,14 @@ type Routines[T dense.Float] struct {
 	// Accumulate adds every row of src to dst, in float64.
 	Accumulate func(dst []float64, src dense.Matrix[T])
 
+	// SubtractSquares takes the squares of every row of src from dst.
+	SubtractSquares func(dst []T, src dense.Matrix[T])
+
 	// MatVec adds the product of a and the vector x to dst.
 	MatVec func(dst []float64, a dense.Matrix[T], x []T)
 
 	// VecMat adds the product of the vector x and a to dst.
 	VecMat func(dst, x []T, a dense.Matrix[T])
-
-	// Extremes returns the least and the greatest entry of src, which is not empty.
-	// Both are NaN if any entry is NaN or infinite.
-	Extremes func(src dense.Matrix[T]) (least, greatest T)
-
-	// AbsoluteDistance is Dot with ‖aᵢ − bⱼ‖₁ for aᵢ·bⱼ.
-	AbsoluteDistance func(tile dense.Matrix[T], a, b []T, depth int, scale T, rowBias, colBias []T)
-
-	// Matern sets dst to (1 + ln 2·t·(linear + quadratic·t))·2^−t − shift, for
-	// t = scale·√src, without cancelling near t = 0 if shift is 1. linear is 0 or 1,
-	// and floor is as in Exp.
-	Matern func(dst, src dense.Matrix[T], scale, linear, quadratic, floor, shift T)
-
-	// Arcsine sets dst to 1 − 2θ/π − shift, for the angle θ between unit vectors with
-	// near = ‖u − v‖² and far = ‖u + v‖². Any far from ¼ up gives the same result.
-	Arcsine func(dst, near, far dense.Matrix[T], shift T)
-
-	// ReluLayer takes near, as in Arcsine, and the neural tangent kernel of two unit
-	// vectors through one wide layer of ReLUs, in place.
-	ReluLayer func(tangent, near, far dense.Matrix[T])
-
-	// Exponential sets dst to amplitude·(2^(scale·src) − shift), with floor as in Exp.
-	// The result is not finite if src is not, or if the power overflows or nearly so.
-	Exponential func(dst, src dense.Matrix[T], scale, amplitude, floor, shift T)
-
-	// Bilinear sets dst to ofBoth·k·l + ofK·k + ofL·l − shift, entry by entry.
-	Bilinear func(dst, k, l dense.Matrix[T], ofBoth, ofK, ofL, shift T)
-
-	// Hadamard sets each row of dst to the Walsh–Hadamard transform, not normalised, of
-	// that of src times that of signs. dst gives the shape, and may be src. Its width is
-	// a power of two, and at least 128. Every back end gives the same bits.
-	Hadamard func(dst, src, signs dense.Matrix[T])
-
-	// Wave is Cos of src[j]·frequencies[j] + phase, for each j of dst.
-	Wave func(dst, src, frequencies []T, phase, amplitude T) (poison T)
-
-	// Sign sets dst to amplitude·sign(src), for an amplitude from 0 to 1 and with
-	// sign(0) = 0. It returns what Cos does.
-	Sign func(dst, src dense.Matrix[T], amplitude T) (poison T)
-
-	// Weigh sets w[i][j] to (wScale·w[i][j] + kScale·k[i][j] − (rowOffset[i] + colOffset[j]))
-	// times max(slope[i][j] + shift, least).
-	Weigh func(w dense.Matrix[T], wScale T, k dense.Matrix[T], kScale T, rowOffset, colOffset []T, slope dense.Matrix[T], shift, least T)
 
 	// Blend adds Σⱼ w[i][j]·bⱼ to aSums' vector i and, unless bSums is empty,
 	// Σᵢ w[i][j]·aᵢ to bSums' vector j. Each slice is a panel in PackColumns' layout.
@@ -149,17 +159,7 @@ type Routines[T dense.Float] struct {
 	// Attract is Blend with bⱼ − aᵢ for bⱼ, and aᵢ − bⱼ for aᵢ. It subtracts before multiplying.
 	Attract func(aSums, bSums []T, w dense.Matrix[T], a, b []T)
 
-	// Recurrence fills the rows of dst after the first two, for each k in alpha: row
-	// k + 2 is alpha[k]·x·(row k + 1) + beta[k]·(row k), entry by entry.
-	Recurrence func(dst dense.Matrix[T], x, alpha, beta []T)
-
-	// SubtractSquares takes the squares of every row of src from dst.
-	SubtractSquares func(dst []T, src dense.Matrix[T])
-
-	// Spread returns the sum of the squares of ((x − origin) − rest)·scale.
-	Spread func(x, origin, rest []T, scale T) (sum T)
-
-	// Inner adds aᵢ·bⱼ to dst[i·stride + j], for rows that are not packed. That suits
-	// few long rows. Their length is a multiple of Lanes.
-	Inner func(dst []float64, stride int, a, b dense.Matrix[T])
+	// Extremes returns the least and the greatest entry of src, which is not empty.
+	// Both are NaN if any entry is NaN or infinite.
+	Extremes func(src dense.Matrix[T]) (least, greatest T)
 }

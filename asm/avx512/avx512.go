@@ -22,13 +22,26 @@ var Backend = asm.Backend{
 		Dot:              dot32,
 		DotRow:           dotRow32,
 		SquaredDistance:  squaredDistance32,
+		AbsoluteDistance: absoluteDistance32,
+		Inner:            inner32,
+		Spread:           spread32,
 		Exp:              exp32,
 		DistanceExp:      distanceExp32,
+		Exponential:      exponential32,
+		Matern:           matern32,
+		Arcsine:          arcsine32,
+		ReluLayer:        reluLayer32,
 		Cos:              cos32,
+		Wave:             wave32,
+		Sign:             sign32,
 		Power:            power32,
+		Bilinear:         bilinear32,
 		Offset:           offset32,
+		Weigh:            weigh32,
 		Copy:             copy32,
 		Transpose:        transpose32,
+		Hadamard:         hadamard32,
+		Recurrence:       recurrence32,
 		Uniform:          uniform32,
 		Normal:           normal32,
 		Sum:              sum32,
@@ -36,25 +49,12 @@ var Backend = asm.Backend{
 		Margins:          margins32,
 		Moments:          moments32,
 		Accumulate:       accumulate32,
+		SubtractSquares:  subtractSquares32,
 		MatVec:           matVec32,
 		VecMat:           vecMat32,
-		Extremes:         extremes32,
-		AbsoluteDistance: absoluteDistance32,
-		Matern:           matern32,
-		Arcsine:          arcsine32,
-		ReluLayer:        reluLayer32,
-		Exponential:      exponential32,
-		Bilinear:         bilinear32,
-		Hadamard:         hadamard32,
-		Wave:             wave32,
-		Sign:             sign32,
-		Weigh:            weigh32,
 		Blend:            blend32,
 		Attract:          attract32,
-		Recurrence:       recurrence32,
-		SubtractSquares:  subtractSquares32,
-		Spread:           spread32,
-		Inner:            inner32,
+		Extremes:         extremes32,
 	},
 	Float64: asm.Routines[float64]{
 		Lanes:            8,
@@ -64,13 +64,26 @@ var Backend = asm.Backend{
 		Dot:              dot64,
 		DotRow:           dotRow64,
 		SquaredDistance:  squaredDistance64,
+		AbsoluteDistance: absoluteDistance64,
+		Inner:            inner64,
+		Spread:           spread64,
 		Exp:              exp64,
 		DistanceExp:      distanceExp64,
+		Exponential:      exponential64,
+		Matern:           matern64,
+		Arcsine:          arcsine64,
+		ReluLayer:        reluLayer64,
 		Cos:              cos64,
+		Wave:             wave64,
+		Sign:             sign64,
 		Power:            power64,
+		Bilinear:         bilinear64,
 		Offset:           offset64,
+		Weigh:            weigh64,
 		Copy:             copy64,
 		Transpose:        transpose64,
+		Hadamard:         hadamard64,
+		Recurrence:       recurrence64,
 		Uniform:          uniform64,
 		Normal:           normal64,
 		Sum:              sum64,
@@ -78,25 +91,12 @@ var Backend = asm.Backend{
 		Margins:          margins64,
 		Moments:          moments64,
 		Accumulate:       accumulate64,
+		SubtractSquares:  subtractSquares64,
 		MatVec:           matVec64,
 		VecMat:           vecMat64,
-		Extremes:         extremes64,
-		AbsoluteDistance: absoluteDistance64,
-		Matern:           matern64,
-		Arcsine:          arcsine64,
-		ReluLayer:        reluLayer64,
-		Exponential:      exponential64,
-		Bilinear:         bilinear64,
-		Hadamard:         hadamard64,
-		Wave:             wave64,
-		Sign:             sign64,
-		Weigh:            weigh64,
 		Blend:            blend64,
 		Attract:          attract64,
-		Recurrence:       recurrence64,
-		SubtractSquares:  subtractSquares64,
-		Spread:           spread64,
-		Inner:            inner64,
+		Extremes:         extremes64,
 	},
 }
 
@@ -131,6 +131,24 @@ func squaredDistance32(tile dense.Matrix[float32], a, b []float32, depth int, sc
 func squaredDistance64(tile dense.Matrix[float64], a, b []float64, depth int, scale float64, rowBias, colBias []float64)
 
 //go:noescape
+func absoluteDistance32(tile dense.Matrix[float32], a, b []float32, depth int, scale float32, rowBias, colBias []float32)
+
+//go:noescape
+func absoluteDistance64(tile dense.Matrix[float64], a, b []float64, depth int, scale float64, rowBias, colBias []float64)
+
+//go:noescape
+func inner32(dst []float64, stride int, a, b dense.Matrix[float32])
+
+//go:noescape
+func inner64(dst []float64, stride int, a, b dense.Matrix[float64])
+
+//go:noescape
+func spread32(x, origin, rest []float32, scale float32) (sum float32)
+
+//go:noescape
+func spread64(x, origin, rest []float64, scale float64) (sum float64)
+
+//go:noescape
 func exp32(dst, src dense.Matrix[float32], floor, shift float32)
 
 //go:noescape
@@ -143,10 +161,46 @@ func distanceExp32(dst dense.Matrix[float32], a, b []float32, depth int, scale, 
 func distanceExp64(dst dense.Matrix[float64], a, b []float64, depth int, scale, floor, shift float64)
 
 //go:noescape
+func exponential32(dst, src dense.Matrix[float32], scale, amplitude, floor, shift float32)
+
+//go:noescape
+func exponential64(dst, src dense.Matrix[float64], scale, amplitude, floor, shift float64)
+
+//go:noescape
+func matern32(dst, src dense.Matrix[float32], scale, linear, quadratic, floor, shift float32)
+
+//go:noescape
+func matern64(dst, src dense.Matrix[float64], scale, linear, quadratic, floor, shift float64)
+
+//go:noescape
+func arcsine32(dst, near, far dense.Matrix[float32], shift float32)
+
+//go:noescape
+func arcsine64(dst, near, far dense.Matrix[float64], shift float64)
+
+//go:noescape
+func reluLayer32(tangent, near, far dense.Matrix[float32])
+
+//go:noescape
+func reluLayer64(tangent, near, far dense.Matrix[float64])
+
+//go:noescape
 func cos32(dst, src dense.Matrix[float32], amplitude float32) (poison float32)
 
 //go:noescape
 func cos64(dst, src dense.Matrix[float64], amplitude float64) (poison float64)
+
+//go:noescape
+func wave32(dst, src, frequencies []float32, phase, amplitude float32) (poison float32)
+
+//go:noescape
+func wave64(dst, src, frequencies []float64, phase, amplitude float64) (poison float64)
+
+//go:noescape
+func sign32(dst, src dense.Matrix[float32], amplitude float32) (poison float32)
+
+//go:noescape
+func sign64(dst, src dense.Matrix[float64], amplitude float64) (poison float64)
 
 //go:noescape
 func power32(dst, src dense.Matrix[float32], degree int, center float32)
@@ -155,10 +209,22 @@ func power32(dst, src dense.Matrix[float32], degree int, center float32)
 func power64(dst, src dense.Matrix[float64], degree int, center float64)
 
 //go:noescape
+func bilinear32(dst, k, l dense.Matrix[float32], ofBoth, ofK, ofL, shift float32)
+
+//go:noescape
+func bilinear64(dst, k, l dense.Matrix[float64], ofBoth, ofK, ofL, shift float64)
+
+//go:noescape
 func offset32(dst, src dense.Matrix[float32], shift, scale float32, rowOffset, colOffset []float32)
 
 //go:noescape
 func offset64(dst, src dense.Matrix[float64], shift, scale float64, rowOffset, colOffset []float64)
+
+//go:noescape
+func weigh32(w dense.Matrix[float32], wScale float32, k dense.Matrix[float32], kScale float32, rowOffset, colOffset []float32, slope dense.Matrix[float32], shift, least float32)
+
+//go:noescape
+func weigh64(w dense.Matrix[float64], wScale float64, k dense.Matrix[float64], kScale float64, rowOffset, colOffset []float64, slope dense.Matrix[float64], shift, least float64)
 
 //go:noescape
 func copy32(dst, src dense.Matrix[float32])
@@ -171,6 +237,18 @@ func transpose32(dst, src dense.Matrix[float32])
 
 //go:noescape
 func transpose64(dst, src dense.Matrix[float64])
+
+//go:noescape
+func hadamard32(dst, src, signs dense.Matrix[float32])
+
+//go:noescape
+func hadamard64(dst, src, signs dense.Matrix[float64])
+
+//go:noescape
+func recurrence32(dst dense.Matrix[float32], x, alpha, beta []float32)
+
+//go:noescape
+func recurrence64(dst dense.Matrix[float64], x, alpha, beta []float64)
 
 //go:noescape
 func uniform32(dst []float32, schedule []uint32)
@@ -215,6 +293,12 @@ func accumulate32(dst []float64, src dense.Matrix[float32])
 func accumulate64(dst []float64, src dense.Matrix[float64])
 
 //go:noescape
+func subtractSquares32(dst []float32, src dense.Matrix[float32])
+
+//go:noescape
+func subtractSquares64(dst []float64, src dense.Matrix[float64])
+
+//go:noescape
 func matVec32(dst []float64, a dense.Matrix[float32], x []float32)
 
 //go:noescape
@@ -225,72 +309,6 @@ func vecMat32(dst, x []float32, a dense.Matrix[float32])
 
 //go:noescape
 func vecMat64(dst, x []float64, a dense.Matrix[float64])
-
-//go:noescape
-func extremes32(src dense.Matrix[float32]) (least, greatest float32)
-
-//go:noescape
-func extremes64(src dense.Matrix[float64]) (least, greatest float64)
-
-//go:noescape
-func absoluteDistance32(tile dense.Matrix[float32], a, b []float32, depth int, scale float32, rowBias, colBias []float32)
-
-//go:noescape
-func absoluteDistance64(tile dense.Matrix[float64], a, b []float64, depth int, scale float64, rowBias, colBias []float64)
-
-//go:noescape
-func matern32(dst, src dense.Matrix[float32], scale, linear, quadratic, floor, shift float32)
-
-//go:noescape
-func matern64(dst, src dense.Matrix[float64], scale, linear, quadratic, floor, shift float64)
-
-//go:noescape
-func arcsine32(dst, near, far dense.Matrix[float32], shift float32)
-
-//go:noescape
-func arcsine64(dst, near, far dense.Matrix[float64], shift float64)
-
-//go:noescape
-func reluLayer32(tangent, near, far dense.Matrix[float32])
-
-//go:noescape
-func reluLayer64(tangent, near, far dense.Matrix[float64])
-
-//go:noescape
-func exponential32(dst, src dense.Matrix[float32], scale, amplitude, floor, shift float32)
-
-//go:noescape
-func exponential64(dst, src dense.Matrix[float64], scale, amplitude, floor, shift float64)
-
-//go:noescape
-func bilinear32(dst, k, l dense.Matrix[float32], ofBoth, ofK, ofL, shift float32)
-
-//go:noescape
-func bilinear64(dst, k, l dense.Matrix[float64], ofBoth, ofK, ofL, shift float64)
-
-//go:noescape
-func hadamard32(dst, src, signs dense.Matrix[float32])
-
-//go:noescape
-func hadamard64(dst, src, signs dense.Matrix[float64])
-
-//go:noescape
-func wave32(dst, src, frequencies []float32, phase, amplitude float32) (poison float32)
-
-//go:noescape
-func wave64(dst, src, frequencies []float64, phase, amplitude float64) (poison float64)
-
-//go:noescape
-func sign32(dst, src dense.Matrix[float32], amplitude float32) (poison float32)
-
-//go:noescape
-func sign64(dst, src dense.Matrix[float64], amplitude float64) (poison float64)
-
-//go:noescape
-func weigh32(w dense.Matrix[float32], wScale float32, k dense.Matrix[float32], kScale float32, rowOffset, colOffset []float32, slope dense.Matrix[float32], shift, least float32)
-
-//go:noescape
-func weigh64(w dense.Matrix[float64], wScale float64, k dense.Matrix[float64], kScale float64, rowOffset, colOffset []float64, slope dense.Matrix[float64], shift, least float64)
 
 //go:noescape
 func blend32(aSums, bSums []float32, w dense.Matrix[float32], a, b []float32)
@@ -305,25 +323,7 @@ func attract32(aSums, bSums []float32, w dense.Matrix[float32], a, b []float32)
 func attract64(aSums, bSums []float64, w dense.Matrix[float64], a, b []float64)
 
 //go:noescape
-func recurrence32(dst dense.Matrix[float32], x, alpha, beta []float32)
+func extremes32(src dense.Matrix[float32]) (least, greatest float32)
 
 //go:noescape
-func recurrence64(dst dense.Matrix[float64], x, alpha, beta []float64)
-
-//go:noescape
-func subtractSquares32(dst []float32, src dense.Matrix[float32])
-
-//go:noescape
-func subtractSquares64(dst []float64, src dense.Matrix[float64])
-
-//go:noescape
-func spread32(x, origin, rest []float32, scale float32) (sum float32)
-
-//go:noescape
-func spread64(x, origin, rest []float64, scale float64) (sum float64)
-
-//go:noescape
-func inner32(dst []float64, stride int, a, b dense.Matrix[float32])
-
-//go:noescape
-func inner64(dst []float64, stride int, a, b dense.Matrix[float64])
+func extremes64(src dense.Matrix[float64]) (least, greatest float64)

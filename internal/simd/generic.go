@@ -11,35 +11,52 @@ var generic = asm.Backend{Name: "generic", Float32: twins[float32](), Float64: t
 const lanes = 4
 
 func twins[T dense.Float]() asm.Routines[T] {
-	r := asm.Routines[T]{
-		Lanes:           lanes,
-		Step:            lanes,
-		PackRows:        packRows[T],
-		PackColumns:     packColumns[T],
-		Dot:             dot[T],
-		DotRow:          dotRow[T],
-		SquaredDistance: squaredDistance[T],
-		Exp:             exp[T],
-		DistanceExp:     distanceExp[T],
-		Cos:             cos[T],
-		Power:           power[T],
-		Offset:          offset[T],
-		Copy:            copyEntries[T],
-		Transpose:       transpose[T],
-		Uniform:         uniform[T],
-		Normal:          normal[T],
+	return asm.Routines[T]{
+		Lanes: lanes,
+		Step:  lanes,
+
+		PackRows:    packRows[T],
+		PackColumns: packColumns[T],
+
+		Dot:              dot[T],
+		DotRow:           dotRow[T],
+		SquaredDistance:  squaredDistance[T],
+		AbsoluteDistance: absoluteDistance[T],
+		Inner:            inner[T],
+		Spread:           spread[T],
+
+		Exp:         exp[T],
+		DistanceExp: distanceExp[T],
+		Exponential: exponential[T],
+		Matern:      matern[T],
+		Arcsine:     arcsine[T],
+		ReluLayer:   reluLayer[T],
+		Cos:         cos[T],
+		Wave:        wave[T],
+		Sign:        sign[T],
+		Power:       power[T],
+		Bilinear:    bilinear[T],
+		Offset:      offset[T],
+		Weigh:       weigh[T],
+
+		Copy:       copyEntries[T],
+		Transpose:  transpose[T],
+		Hadamard:   hadamard[T],
+		Recurrence: recurrence[T],
+
+		Uniform: uniform[T],
+		Normal:  normal[T],
+
 		Sum:             sum[T],
 		ExpSum:          expSum[T],
 		Margins:         margins[T],
 		Moments:         moments[T],
 		Accumulate:      accumulate[T],
+		SubtractSquares: subtractSquares[T],
 		MatVec:          matVec[T],
 		VecMat:          vecMat[T],
+		Blend:           blend[T],
+		Attract:         attract[T],
 		Extremes:        extremes[T],
 	}
-	kernelTwins(&r)
-	featureTwins(&r)
-	statisticTwins(&r)
-	lowRankTwins(&r)
-	return r
 }
