@@ -23,12 +23,6 @@ func FixBandwidth[F Float](k Kernel, x Matrix[F], opts ...Option) (_ Kernel, err
 	return fixBandwidth(c.engine, k, x.view())
 }
 
-// resolve is the method of that name under the default memory limit.
-func resolve[F Float](part engine.Call, k Kernel, samples ...dense.Matrix[F]) (kernel.Spec, error) {
-	c := call[F]{engine: part}
-	return c.resolve(k, samples...)
-}
-
 // resolve returns k with its bandwidths chosen from the samples, if it has none.
 func (c *call[F]) resolve(k Kernel, samples ...dense.Matrix[F]) (kernel.Spec, error) {
 	if err := c.fitsKernel(k, samples); err != nil {

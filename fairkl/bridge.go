@@ -31,7 +31,7 @@ func beginBridged[F Float](opts any, inputs ...bridge.Input[F]) (bridge.Call[F],
 		},
 		Fix: func(part engine.Call, given any, x dense.Matrix[F]) (any, kernel.Spec, error) {
 			k := given.(Kernel)
-			if err := k.check(); err != nil {
+			if err := cmp.Or(k.check(), c.fitsKernel(k, dense.Stack[F]{x})); err != nil {
 				return k, k.spec, err
 			}
 			k, err := fixBandwidth(part, k, x)

@@ -37,7 +37,7 @@ func MMDGradient[F Float](k Kernel, x, y Matrix[F], opts ...Option) (value float
 		return 0, gradient, err
 	}
 	return c.fillGradient(func(dst dense.Matrix[F]) (float64, error) {
-		spec, err := resolve(c.engine, k, x.view(), y.view())
+		spec, err := c.resolve(k, x.view(), y.view())
 		if err != nil {
 			return 0, err
 		}

@@ -50,7 +50,7 @@ func beginDependence[F Float](kx, ky Kernel, x, y Matrix[F], opts []Option, prob
 	r, err = c.request(false)
 	for s, k := range [2]Kernel{kx, ky} {
 		if samples[s].Data = in[s].view(); err == nil {
-			samples[s].Kernel, err = resolve(c.engine, k, samples[s].Data)
+			samples[s].Kernel, err = c.resolve(k, samples[s].Data)
 		}
 	}
 	if err != nil {

@@ -88,6 +88,8 @@ func TestTooManyFeaturesAreRefused(t *testing.T) {
 		for _, err := range []error{
 			second(fairkl.Gram(wide, few, fairkl.MemoryLimit(limit))), second(fairkl.CheckMercer(wide, few, fairkl.MemoryLimit(limit))),
 			second(fairkl.MulGram(wide, few, few, few, fairkl.MemoryLimit(limit))),
+			second(fairkl.CKA(wide, fairkl.Linear(), few, few, fairkl.MemoryLimit(limit))), second(fairkl.MMD(wide, few, few, fairkl.MemoryLimit(limit))),
+			second(fairkl.Nystrom(wide, few, few, fairkl.MemoryLimit(limit))), second(fairkl.NewNystromMap(wide, few, fairkl.MemoryLimit(limit))),
 		} {
 			if !errors.Is(err, want) {
 				t.Errorf("a limit of %d gave error %v, want %v", limit, err, want)

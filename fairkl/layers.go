@@ -74,7 +74,7 @@ func compare[F Float](kx, ky Kernel, xs, ys []Matrix[F], opts []Option) (none st
 		layers[i].Data = layer.view()
 		if 0 <= twin && twin < len(xs) && kx == ky && layers[twin].Data.Same(layers[i].Data) {
 			layers[i] = layers[twin] // which spares a second median
-		} else if layers[i].Kernel, err = resolve(c.engine, k, layers[i].Data); err != nil {
+		} else if layers[i].Kernel, err = c.resolve(k, layers[i].Data); err != nil {
 			return none, err
 		}
 	}

@@ -29,7 +29,7 @@ func beginDiscrepancy[F Float](k Kernel, x, y Matrix[F], opts []Option, problem 
 		return c, spec, err
 	}
 	if err = c.twoRowsIfDebiased(); err == nil {
-		spec, err = resolve(c.engine, k, x.view(), y.view())
+		spec, err = c.resolve(k, x.view(), y.view())
 	}
 	if err != nil {
 		c.end(&err)

@@ -1,6 +1,8 @@
 package fairkl
 
 import (
+	"cmp"
+
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/features"
@@ -20,7 +22,7 @@ func Nystrom[F Float](k Kernel, x, landmarks Matrix[F], opts ...Option) (_ Matri
 	}
 	defer c.end(&err)
 	return c.approximate(x, landmarks.Rows, func(part engine.Call) (*features.Nystrom[F], error) {
-		spec, err := resolve(part, k, landmarks.view())
+		spec, err := c.resolve(k, landmarks.view())
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +79,7 @@ func NewNystromMap[F Float](k Kernel, landmarks Matrix[F], opts ...Option) (_ *F
 		return nil, err
 	}
 	defer c.end(&err)
-	if err := c.fitsNystrom(0, landmarks.Rows); err != nil {
+	if err := cmp.Or(c.fitsNystrom(0, landmarks.Rows), c.fitsKernel(k, dense.Stack[F]{landmarks.view()})); err != nil {
 		return nil, err
 	}
 	if k, err = fixBandwidth(c.engine.Aside(), k, landmarks.view()); err != nil {
