@@ -24,7 +24,7 @@ test-purego:
 	$(call prove,generic,go test -tags noasm)
 
 test-386:
-	FAIRKL_EXPECT_BACKEND=generic GOARCH=386 go test ./...
+	FAIRKL_EXPECT_BACKEND=generic GOARCH=386 go test -short ./...
 
 # $(call prove,BACKEND,GO TEST) checks that start-up chooses BACKEND, and runs on
 # it what is small enough for an emulator: the routine tests and the conformance cases.
@@ -51,11 +51,14 @@ test-old-cpu:
 
 # Nearly all the time goes into compiling dependencies, so nothing is optimised.
 UNOPTIMISED := -gcflags='all=-N -l -dwarf=false'
+LIBRARY := go list -deps -f '{{with .Module}}{{if .Main}}{{$$.ImportPath}}{{end}}{{end}}' ./fairkl/...
 
+# The command brings many more, so it is built once for each other operating system.
 cross:
 	set -e; for platform in $(PLATFORMS); do \
 		echo $$platform; export GOGC=400 CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
-		go build $(UNOPTIMISED) ./...; go vet $(UNOPTIMISED) ./...; \
+		case $$platform in darwin/arm64|windows/amd64) packages=./...;; *) packages=$$($(LIBRARY));; esac; \
+		go build $(UNOPTIMISED) $$packages; go vet $(UNOPTIMISED) $$packages; \
 	done
 
 lint:

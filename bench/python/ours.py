@@ -17,7 +17,7 @@ class Ours:
 
     def prepare(self, job: Job, arrays: list[np.ndarray]) -> Call | None:
         sigma, sigma_y = job.kernel.sigma or "median", job.kernel_y.sigma or "median"
-        kernels = fairkl.RBF(sigma), fairkl.RBF(sigma_y)
+        kernels = [fairkl.Linear() if job.kernel.name == "linear" else fairkl.RBF(s) for s in (sigma, sigma_y)]
         match job.function, job.kernel.name:
             case "gram", "rbf":
                 return partial(fairkl.rbf_kernel, *arrays, sigma=sigma)
@@ -49,10 +49,10 @@ class Ours:
                 return partial(getattr(fairkl, job.function), *arrays, *kernels)
             case "mmd_gradient", _:
                 return partial(fairkl.mmd_gradient, *arrays, kernels[0])
-            case "cka_matrix", kernel:
-                return partial(fairkl.cka_matrix, arrays, kernel=kernel, sigma=sigma)
-            case "minibatch_cka", kernel:
-                return lambda: streamed(fairkl.MinibatchCKA(kernel, sigma), zip(job.batches(arrays)))
+            case "cka_matrix", _:
+                return partial(fairkl.cka_matrix, arrays, kernel=kernels[0])
+            case "minibatch_cka", _:
+                return lambda: streamed(fairkl.MinibatchCKA(kernels[0]), zip(job.batches(arrays)))
             case "stream_cka", _:
                 return lambda: streamed(fairkl.LinearStream(), job.batches(arrays))
             case "fourier", _:
@@ -62,7 +62,7 @@ class Ours:
                 return partial(fairkl.StructuredFeatures(job.count, sigma).fit(arrays[0]).transform, arrays[0])
             case "nystrom_transform", _:
                 x, z = arrays
-                return partial(fairkl.NystromFeatures(sigma=sigma, landmarks=z).fit(x).transform, x)
+                return partial(fairkl.NystromFeatures(kernel=kernels[0], landmarks=z).fit(x).transform, x)
             case "embed", _:
                 return partial(fairkl.random_fourier_features, *arrays, job.count, sigma, 0)
             case "nystrom", "rbf":

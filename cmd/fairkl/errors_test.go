@@ -33,8 +33,8 @@ func TestErrorsNameTheCauseAndChangeNothing(t *testing.T) {
 		"mmd x.npy":                      "mmd needs two samples",
 		"mmd x.npy x.npy --by 1":         "--by splits the rows of one file",
 
-		"mmd x.npy x.npy --kernel linear --sigma 1":  "--sigma is for --kernel rbf, but the kernel is linear",
-		"cka x.npy x.npy --kernel poly --sigma-y 1":  "--sigma-y is for --kernel rbf",
+		"mmd x.npy x.npy --kernel linear --sigma 1":  "--sigma is a bandwidth, which --kernel linear does not have",
+		"cka x.npy x.npy --kernel poly --sigma-y 1":  "--sigma-y is a bandwidth, which --kernel poly does not have",
 		"cka x.npy x.npy --kernel poly --degree -1":  "degree is -1",
 		"hsic x.npy x.npy --y 1 --debiased":          "needs at least 4 (x is x.npy; y is x.npy [1])",
 		"gram x.npy":                                 "gram needs -o",

@@ -74,8 +74,10 @@ func (k *kernelFlags) check(flags *pflag.FlagSet) (err error) {
 	flags.Visit(func(f *pflag.Flag) {
 		owner, ok := kernelOfFlag[f.Name]
 		if isBandwidth := owner == "rbf"; ok && owner != k.name && !(isBandwidth && k.hasBandwidth()) {
-			err = fmt.Errorf("--%s is for --kernel %s, but the kernel is %s%s", f.Name, owner, k.name,
-				remark(isBandwidth, "and only laplacian and matern have a bandwidth too"))
+			err = fmt.Errorf("--%s is for --kernel %s, but the kernel is %s", f.Name, owner, k.name)
+			if isBandwidth {
+				err = fmt.Errorf("--%s is a bandwidth, which --kernel %s does not have", f.Name, k.name)
+			}
 		}
 	})
 	return err
