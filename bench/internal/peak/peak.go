@@ -17,14 +17,14 @@ type loop struct {
 	flops int
 }
 
-// Flops returns the best of several short trials on GOMAXPROCS threads, or 0
+// Flops returns the best of many short trials on GOMAXPROCS threads, or 0
 // for a back end without assembly.
 func Flops(backend, precision string) (best float64) {
 	l, ok := loops[backend+"/"+precision]
 	if !ok {
 		return 0
 	}
-	const trials, rounds = 20, 4 << 20
+	const trials, rounds = 200, 4 << 20 // a new process's threads may share a core for a while
 	threads := runtime.GOMAXPROCS(0)
 	for range trials {
 		start := time.Now()
