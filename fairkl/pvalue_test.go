@@ -173,6 +173,9 @@ func nullOfSplits[F fairkl.Float](t *testing.T) {
 }
 
 func TestGammaIsNearPermutations(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes many permutations")
+	}
 	for _, c := range []struct{ n, cols int }{{30, 1}, {150, 40}, {1500, 1}} {
 		k, x, y := fairkl.RBFMedian(), normal[float32](1, c.n, c.cols), normal[float32](2, c.n, 1)
 		gamma, exact := must(fairkl.HSICGammaTest(k, k, x, y)), must(fairkl.HSICTest(k, k, x, y, 3000, 0))

@@ -9,7 +9,7 @@ import (
 	"github.com/fairkl/fairkl-go/fairkl"
 )
 
-// The files have seen two batches, and must go on with the third.
+// The files have seen the first batches, and must go on with the last.
 func TestAccumulatorsOfTheFirstVersionLoad(t *testing.T) {
 	batch := func(first, rows int) (x, y fairkl.Matrix[float64]) {
 		x = generate[float64](rows, 3, func(i, j int) float64 { return float64((first + i) * (j + 2) % 17) })
@@ -24,11 +24,11 @@ func TestAccumulatorsOfTheFirstVersionLoad(t *testing.T) {
 		must(0, s.Add(x, y))
 		must(0, m.Add([]fairkl.Matrix[float64]{x}, []fairkl.Matrix[float64]{y}))
 	}
-	add(stream, minibatch, 0, 6000)
-	add(stream, minibatch, 6000, 10)
+	must(0, stream.Add(batch(0, 100_000))) // enough to be folded into sums
+	add(stream, minibatch, 0, 10)
 	savedStream, savedMinibatch := must(fairkl.LoadLinearStream[float64](read("linear.npz"))), must(fairkl.LoadMinibatchCKA[float64](read("minibatch.npz")))
-	add(stream, minibatch, 6010, 40)
-	add(savedStream, savedMinibatch, 6010, 40)
+	add(stream, minibatch, 10, 40)
+	add(savedStream, savedMinibatch, 10, 40)
 	near[float64](t, "the stream's CKA", must(savedStream.CKA()), must(stream.CKA()), 1)
 	near[float64](t, "the minibatch CKA", must(savedMinibatch.CKA()).At(0, 0), must(minibatch.CKA()).At(0, 0), 1)
 }

@@ -56,7 +56,7 @@ kernel    linear
 	for line, want := range map[string]string{
 		"compare a.npz b.npz":      "a.npz:early has 5 and b.npz:bias has 1; choose arrays with --x and --y",
 		"compare a.npz --x middle": `the arrays are ["early" "late"]`,
-		"compare a.npz --sigma 1":  "the kernel is linear",
+		"compare a.npz --sigma 1":  "--kernel linear does not have",
 	} {
 		if status, _, stderr := execute(t, line, ""); status != exitFailed || !strings.Contains(stderr, want) {
 			t.Errorf("%s: status %d, stderr %q, want %q", line, status, stderr, want)
