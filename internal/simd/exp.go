@@ -55,7 +55,7 @@ var fractionalPowers = func() (powers [expSteps]float64) {
 // shiftedExp returns 2^x − shift, taking 2^x as 0 within one of floor and below.
 func shiftedExp(x, floor, shift float64) float64 {
 	if x < floor+1 {
-		return -shift
+		return 0 - shift // never −0
 	}
 	// Adding this rounds x to a step, and leaves the steps, with the exponent's bias, in the lowest bits.
 	const magic = 0x1.8p52/expSteps + 1023

@@ -33,7 +33,7 @@ func testers[T dense.Float]() map[string]tester[T] {
 		"SquaredDistance":  func(c *trial[T]) { c.pairs(c.SquaredDistance, c.packedInput(c.rows, c.depth), c.rows, c.Step) },
 		"AbsoluteDistance": func(c *trial[T]) { c.pairs(c.AbsoluteDistance, c.packedInput(c.rows, c.depth), c.rows, c.Step) },
 		"Inner": func(c *trial[T]) {
-			length := c.panelRows
+			length := 2 * c.panelRows // whole vectors of the twin too
 			c.Inner(c.totals(c.rows*(c.depth+1)), c.depth+1, c.input(c.rows, length, integers), c.input(c.depth, length, integers))
 		},
 		"Spread": func(c *trial[T]) {
