@@ -64,11 +64,9 @@ func (m *FeatureMap[F]) Save(w io.Writer) error {
 	}
 	file := m.built.File()
 	if m.kernel.check() == nil {
-		text, err := m.kernel.MarshalText()
-		if err != nil {
+		if err := putKernel(file, "kernel", m.kernel); err != nil {
 			return err
 		}
-		file.PutText("kernel", string(text))
 	}
 	return file.Write(w)
 }
@@ -89,9 +87,7 @@ func LoadFeatureMap[F Float](r io.Reader, opts ...Option) (_ *FeatureMap[F], err
 	}
 	m := new(FeatureMap[F])
 	if file.Has("kernel") || file.Kind() == features.NystromKind {
-		if err := m.kernel.UnmarshalText([]byte(file.Text("kernel"))); err != nil {
-			file.Failf("its kernel cannot be read: %v", err)
-		} else if m.kernel.median {
+		if m.kernel = getKernel(file, "kernel"); m.kernel.median {
 			file.Failf("its kernel, %v, has no bandwidth", m.kernel)
 		}
 	}

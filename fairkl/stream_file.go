@@ -47,12 +47,8 @@ func LoadLinearStream[F Float](r io.Reader, opts ...Option) (*LinearStream[F], e
 // Save writes the accumulator as a .npz file, to be continued or merged elsewhere.
 func (m *MinibatchCKA[F]) Save(w io.Writer) error {
 	file, now := archive.New(minibatchKind, accumulatorVersion), m.state.load()
-	for name, k := range map[string]Kernel{"kx": m.kx, "ky": m.ky} {
-		text, err := k.MarshalText()
-		if err != nil {
-			return err
-		}
-		file.PutText(name, string(text))
+	if err := cmp.Or(putKernel(file, "kx", m.kx), putKernel(file, "ky", m.ky)); err != nil {
+		return err
 	}
 	if file.PutInteger("rows", int64(now.rows)); now.rows > 0 {
 		now.sum.Put(file)
@@ -67,10 +63,7 @@ func LoadMinibatchCKA[F Float](r io.Reader, opts ...Option) (*MinibatchCKA[F], e
 	if err != nil {
 		return nil, err
 	}
-	m, state := new(MinibatchCKA[F]), minibatches{rows: int(file.Integer("rows"))}
-	if err := cmp.Or(m.kx.UnmarshalText([]byte(file.Text("kx"))), m.ky.UnmarshalText([]byte(file.Text("ky")))); err != nil {
-		file.Failf("its kernels cannot be read: %v", err)
-	}
+	m, state := NewMinibatchCKA[F](getKernel(file, "kx"), getKernel(file, "ky")), minibatches{rows: int(file.Integer("rows"))}
 	if state.rows < 0 {
 		file.Failf("it claims %d rows", state.rows)
 	} else if state.rows > 0 {

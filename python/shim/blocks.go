@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"encoding/binary"
-	"io"
 
 	"github.com/fairkl/fairkl-go/fairkl"
 )
@@ -71,14 +70,4 @@ func (c *call[F]) sums(count int) (*fairkl.BlockSums, error) {
 		}
 	}
 	return total, nil
-}
-
-// saved returns the file of a result.
-func saved(result interface{ Save(io.Writer) error }, err error) (any, error) {
-	if err != nil {
-		return nil, err
-	}
-	var file bytes.Buffer
-	err = result.Save(&file)
-	return file.Bytes(), err
 }

@@ -44,11 +44,7 @@ func featureFunctions[F fairkl.Float]() map[string]function[F] {
 		"LoadFeatureMap": func(c *call[F]) (any, error) {
 			return fairkl.LoadFeatureMap[F](bytes.NewReader(c.bytes()), c.options()...)
 		},
-		"FeatureMap.Save": func(c *call[F]) (any, error) {
-			var file bytes.Buffer
-			err := c.featureMap().Save(&file)
-			return file.Bytes(), err
-		},
+		"FeatureMap.Save": func(c *call[F]) (any, error) { return saved(c.featureMap(), nil) },
 		// The second argument chooses one of the two results.
 		"FeatureMap.Dims": func(c *call[F]) (any, error) {
 			inputs, count := c.featureMap().Dims()

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bytes"
+	"io"
 	"maps"
 	"runtime"
 
@@ -62,4 +64,14 @@ func (c *call[F]) option() fairkl.Option {
 	default:
 		panic("no option " + name)
 	}
+}
+
+// saved returns the file of a result.
+func saved(result interface{ Save(io.Writer) error }, err error) (any, error) {
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	err = result.Save(&file)
+	return file.Bytes(), err
 }

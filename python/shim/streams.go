@@ -43,11 +43,7 @@ func streamFunctions[F fairkl.Float]() map[string]function[F] {
 		"MinibatchCKA.CKA":   func(c *call[F]) (any, error) { return shapeAndEntries(minibatch(c).CKA()) },
 
 		"Accumulator.Rows": func(c *call[F]) (any, error) { return float64(c.object().(accumulator).Rows()), nil },
-		"Accumulator.Save": func(c *call[F]) (any, error) {
-			var file bytes.Buffer
-			err := c.object().(accumulator).Save(&file)
-			return file.Bytes(), err
-		},
+		"Accumulator.Save": func(c *call[F]) (any, error) { return saved(c.object().(accumulator), nil) },
 	}
 }
 
