@@ -42,6 +42,14 @@ func (c *call[F]) fitsKernel(k Kernel, rows dense.Stack[F]) error {
 	return c.affords(2*float64(rows.Rows())*width, "the kernel's workspace for %d × %d rows", rows.Rows(), rows.Cols())
 }
 
+// resolveBetween is resolve for a matrix between x and y, which count once if they are the same.
+func (c *call[F]) resolveBetween(k Kernel, x, y dense.Matrix[F]) (kernel.Spec, error) {
+	if x.Same(y) {
+		return c.resolve(k, x)
+	}
+	return c.resolve(k, x, y)
+}
+
 func fixBandwidth[F Float](c engine.Call, k Kernel, samples ...dense.Matrix[F]) (Kernel, error) {
 	if !k.median {
 		return k, nil

@@ -20,11 +20,7 @@ func CrossGram[F Float](k Kernel, x, y Matrix[F], opts ...Option) (_ Matrix[F], 
 	}
 	defer c.end(&err)
 	return c.fill(x.Rows, y.Rows, func(dst dense.Matrix[F]) error {
-		samples := []dense.Matrix[F]{x.view(), y.view()}
-		if x.view().Same(y.view()) {
-			samples = samples[:1]
-		}
-		spec, err := c.resolve(k, samples...)
+		spec, err := c.resolveBetween(k, x.view(), y.view())
 		if err != nil {
 			return err
 		}

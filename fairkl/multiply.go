@@ -19,11 +19,7 @@ func MulGram[F Float](k Kernel, x, y, v Matrix[F], opts ...Option) (_ Matrix[F],
 	}
 	defer c.end(&err)
 	return c.fill(x.Rows, v.Cols, func(dst dense.Matrix[F]) error {
-		samples := []dense.Matrix[F]{x.view(), y.view()}
-		if x.view().Same(y.view()) {
-			samples = samples[:1]
-		}
-		spec, err := c.resolve(k, samples...)
+		spec, err := c.resolveBetween(k, x.view(), y.view())
 		if err != nil {
 			return err
 		}

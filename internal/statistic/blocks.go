@@ -96,8 +96,11 @@ func (p *Plan[T]) inDouble() bool {
 
 // planSide is the Gram matrix of some rows of side s, computed in D.
 func planSide[D, T dense.Float](c engine.Call, p *Plan[T], s int, rows dense.Matrix[D]) (side[D], error) {
-	like := p.Sides[s].Data
-	return kernelSide(c, p.Sides[s].Kernel, rows, dense.Convert(engine.TakeMatrix[D](c.Arena, like.Rows, like.Cols), like), p.inDouble())
+	return kernelSide(c, p.Sides[s].Kernel, rows, converted[D](c.Arena, p.Sides[s].Data), p.inDouble())
+}
+
+func converted[D, T dense.Float](a *engine.Arena, m dense.Matrix[T]) dense.Matrix[D] {
+	return dense.Convert(engine.TakeMatrix[D](a, m.Rows, m.Cols), m)
 }
 
 // sumBlocks puts the blocks one below the other, and walks the part of their Gram matrices that lies between them.
@@ -203,8 +206,7 @@ func finishDependence[D, T dense.Float](c engine.Call, p *Plan[T], sums *Sums) (
 	m, r := moments{products: sums.products, debiased: p.Debiased}, p.Request
 	var sides [2]side[D]
 	for s := range sides {
-		like := p.Sides[s].Data
-		if sides[s], err = planSide(c, p, s, dense.Convert(engine.TakeMatrix[D](c.Arena, like.Rows, like.Cols), like)); err != nil {
+		if sides[s], err = planSide(c, p, s, converted[D](c.Arena, p.Sides[s].Data)); err != nil {
 			return 0, false, err
 		}
 		if sides[s].n = p.Rows; p.offsets[s] != nil {
