@@ -4,7 +4,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/features"
-	"github.com/fairkl/fairkl-go/internal/statistic"
+	"github.com/fairkl/fairkl-go/internal/stream"
 )
 
 // ApproximateHSIC returns the [HSIC], under [Linear] kernels, of the features that
@@ -29,15 +29,15 @@ func approximateDependence[F Float](mx, my *FeatureMap[F], x, y Matrix[F], norma
 		return 0, err
 	}
 	defer c.end(&err)
-	var stream statistic.Stream[F]
-	if stream.Request, err = c.request(normalized); err != nil {
+	var sums stream.Linear[F]
+	if sums.Request, err = c.request(normalized); err != nil {
 		return 0, err
 	}
 	const bandRows, bandEntries = 1 << 11, 1 << 18
 	_, xCount := mx.Dims()
 	_, yCount := my.Dims()
 	height := min(x.Rows, max(bandRows, bandEntries/(xCount+yCount)))
-	entries := float64(height)*float64(xCount+yCount) + stream.Footprint(xCount, yCount)/float64(dense.SizeOf[F]())
+	entries := float64(height)*float64(xCount+yCount) + sums.Footprint(xCount, yCount)/float64(dense.SizeOf[F]())
 	if err := c.affords(entries, "comparing %d features with %d", xCount, yCount); err != nil {
 		return 0, err
 	}
@@ -53,12 +53,12 @@ func approximateDependence[F Float](mx, my *FeatureMap[F], x, y Matrix[F], norma
 		if err := my.built.Transform(part.Part(0.1, 0.2), zy, y.view().View(top, 0, zy.Rows, y.Cols)); err != nil {
 			return 0, err
 		}
-		if stream, err = stream.Add(part.Part(0.2, 1), zx, zy); err != nil {
+		if sums, err = sums.Add(part.Part(0.2, 1), zx, zy); err != nil {
 			return 0, err
 		}
 		c.engine.Arena.Rewind(mark)
 	}
-	return stream.Value(c.engine.Part(adding, 1), normalized)
+	return sums.Value(c.engine.Part(adding, 1), normalized)
 }
 
 // ApproximateMMD returns the [MMD], under the [Linear] kernel, of the features that

@@ -8,7 +8,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
-	"github.com/fairkl/fairkl-go/internal/statistic"
+	"github.com/fairkl/fairkl-go/internal/median"
 )
 
 // FixBandwidth returns k with every median bandwidth in it replaced by its value
@@ -56,16 +56,16 @@ func fixBandwidth[F Float](c engine.Call, k Kernel, samples ...dense.Matrix[F]) 
 	}
 	// The copy is what escapes to the heap, so other kernels allocate nothing.
 	pooled := append([]dense.Matrix[F](nil), samples...)
-	return k.withMedians(func(metric statistic.Metric) (float64, error) {
-		return statistic.MedianDistance(c, metric, pooled...)
+	return k.withMedians(func(metric median.Metric) (float64, error) {
+		return median.Distance(c, metric, pooled...)
 	})
 }
 
 // withMedians makes k again with its bandwidths in place, and finds no median twice.
-func (k Kernel) withMedians(median func(statistic.Metric) (float64, error)) (Kernel, error) {
+func (k Kernel) withMedians(find func(median.Metric) (float64, error)) (Kernel, error) {
 	return k.withBandwidths(
-		sync.OnceValues(func() (float64, error) { return median(statistic.Euclidean) }),
-		sync.OnceValues(func() (float64, error) { return median(statistic.Absolute) }))
+		sync.OnceValues(func() (float64, error) { return find(median.Euclidean) }),
+		sync.OnceValues(func() (float64, error) { return find(median.Absolute) }))
 }
 
 // withMedian returns k with the median for its last argument.

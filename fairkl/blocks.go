@@ -7,6 +7,7 @@ import (
 
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/median"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
@@ -37,7 +38,7 @@ type BlockSums struct{ sums statistic.Sums }
 
 // PlanRows returns the rows, out of n, that a plan is made from, in the order that
 // it takes them. They are those of the median bandwidth: at most 24,576, with repeats.
-func PlanRows(n int) []int { return statistic.MedianRows(n) }
+func PlanRows(n int) []int { return median.Rows(n) }
 
 // PlanHSIC plans the [HSIC] of n paired rows. x and y have their [PlanRows].
 func PlanHSIC[F Float](kx, ky Kernel, n int, x, y Matrix[F], opts ...Option) (*BlockPlan[F], error) {
@@ -79,14 +80,14 @@ func newPlan[F Float](plan statistic.Plan[F], kernels []Kernel, in []input[F], o
 		if err := sample.finiteRows(func(i int) int { return rows[i] }); err != nil {
 			return nil, err
 		}
-		median := func(metric statistic.Metric) (float64, error) {
-			sigma, err := statistic.MedianOfListed(c.engine, metric, sample.view(), plan.Rows)
-			if err == statistic.ErrAllSame {
+		find := func(metric median.Metric) (float64, error) {
+			sigma, err := median.OfListed(c.engine, metric, sample.view(), plan.Rows)
+			if err == median.ErrAllSame {
 				err = fail(ErrParameter, "the rows that the median of %s is taken from are all the same; give a bandwidth", sample.name)
 			}
 			return sigma, err
 		}
-		if kernels[s], err = kernels[s].withMedians(median); err != nil {
+		if kernels[s], err = kernels[s].withMedians(find); err != nil {
 			return nil, err
 		}
 		like := dense.New[F](min(sample.Rows, 64), sample.Cols)

@@ -1,8 +1,8 @@
 package fairkl
 
 import (
+	"github.com/fairkl/fairkl-go/internal/centering"
 	"github.com/fairkl/fairkl-go/internal/dense"
-	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
 // Center returns HKH for the square matrix k, where H = I − 11ᵀ/n. Its rows and
@@ -34,7 +34,7 @@ func center[F Float](k Matrix[F], debiased bool, opts []Option) (_ Matrix[F], er
 	}
 	defer c.end(&err)
 	return c.fill(k.Rows, k.Rows, func(dst dense.Matrix[F]) error {
-		return statistic.Center(c.engine, dst, k.view(), debiased)
+		return centering.Apply(c.engine, dst, k.view(), debiased)
 	})
 }
 
@@ -45,5 +45,5 @@ func CenteringMatrix[F Float](n int, opts ...Option) (_ Matrix[F], err error) {
 		return Matrix[F]{}, err
 	}
 	defer c.end(&err)
-	return c.fill(n, n, func(dst dense.Matrix[F]) error { return statistic.CenteringMatrix(c.engine, dst) })
+	return c.fill(n, n, func(dst dense.Matrix[F]) error { return centering.Matrix(c.engine, dst) })
 }

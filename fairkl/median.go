@@ -2,7 +2,7 @@ package fairkl
 
 import (
 	"github.com/fairkl/fairkl-go/internal/dense"
-	"github.com/fairkl/fairkl-go/internal/statistic"
+	"github.com/fairkl/fairkl-go/internal/median"
 )
 
 // MedianBandwidth returns the median distance between the rows of x, the usual
@@ -30,5 +30,5 @@ func medianBandwidth[F Float](opts []Option, in ...input[F]) (_ float64, err err
 	for _, sample := range in {
 		samples = append(samples, sample.view())
 	}
-	return statistic.MedianDistance(c.engine, statistic.Euclidean, samples...)
+	return median.Distance(c.engine, median.Euclidean, samples...)
 }

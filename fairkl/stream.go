@@ -7,6 +7,7 @@ import (
 
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/statistic"
+	"github.com/fairkl/fairkl-go/internal/stream"
 )
 
 // LinearStream gives the [HSIC] and [CKA], under [Linear] kernels, of paired rows
@@ -18,7 +19,7 @@ import (
 // The zero value is an empty stream for the biased estimator.
 type LinearStream[F Float] struct {
 	debiased bool
-	state    snapshots[statistic.Stream[F]]
+	state    snapshots[stream.Linear[F]]
 }
 
 // NewLinearStream returns an empty stream. [Debiased] must be given here, since it
@@ -42,7 +43,7 @@ func (s *LinearStream[F]) Add(x, y Matrix[F], opts ...Option) (err error) {
 		return err
 	}
 	defer c.end(&err)
-	return s.state.update(func(now statistic.Stream[F]) (statistic.Stream[F], error) {
+	return s.state.update(func(now stream.Linear[F]) (stream.Linear[F], error) {
 		now.Request = s.request()
 		if err := cmp.Or(s.sameEstimator(c.debiased), c.admits(now, x.Cols, y.Cols)); err != nil {
 			return now, err
@@ -65,7 +66,7 @@ func (s *LinearStream[F]) Merge(other *LinearStream[F], opts ...Option) (err err
 	if added.Rows() == 0 {
 		return nil
 	}
-	return s.state.update(func(now statistic.Stream[F]) (statistic.Stream[F], error) {
+	return s.state.update(func(now stream.Linear[F]) (stream.Linear[F], error) {
 		now.Request = s.request()
 		xCols, yCols := added.Cols()
 		if err := c.admits(now, xCols, yCols); err != nil {
@@ -120,7 +121,7 @@ func (s *LinearStream[F]) sameEstimator(debiased bool) error {
 }
 
 // admits checks that rows with these numbers of columns may join a stream.
-func (c *call[F]) admits(s statistic.Stream[F], xCols, yCols int) error {
+func (c *call[F]) admits(s stream.Linear[F], xCols, yCols int) error {
 	if s.Rows() == 0 {
 		return c.affords(s.Footprint(xCols, yCols)/float64(dense.SizeOf[F]()), "a stream with %d and %d columns", xCols, yCols)
 	}

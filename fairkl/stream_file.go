@@ -7,6 +7,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/archive"
 	"github.com/fairkl/fairkl-go/internal/memory"
 	"github.com/fairkl/fairkl-go/internal/statistic"
+	"github.com/fairkl/fairkl-go/internal/stream"
 )
 
 // What the files of accumulators say that they hold.
@@ -36,7 +37,7 @@ func LoadLinearStream[F Float](r io.Reader, opts ...Option) (*LinearStream[F], e
 		return nil, err
 	}
 	s := &LinearStream[F]{debiased: file.Kind() == debiasedStreamKind}
-	state := statistic.LoadStream[F](file, s.request())
+	state := stream.Load[F](file, s.request())
 	if err := file.Err(); err != nil {
 		return nil, err
 	}

@@ -136,7 +136,7 @@ func compareLayers[F fairkl.Float](j *compareJob) error {
 
 // chooseLayersKernel leaves a median bandwidth to the library, which finds one for each layer.
 func chooseLayersKernel[F fairkl.Float](j *job) (fairkl.Kernel, error) {
-	if j.kernel.hasBandwidth() && j.kernel.sigma == median {
+	if j.kernel.hasBandwidth() && j.kernel.sigma == byMedian {
 		j.report.Kernel, j.report.SigmaFrom = j.kernel.name, "median"
 		return radialKernels[j.kernel.name].median, nil
 	}

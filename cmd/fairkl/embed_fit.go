@@ -12,7 +12,7 @@ import (
 
 // fitEmbedding makes the map that the flags ask for, and returns the rows of X from the first on.
 func fitEmbedding[F fairkl.Float](j *embedJob) (e embedding[F], stream *table.Stream[F], err error) {
-	needsMedian := j.method != "sign" && j.kernel.hasBandwidth() && j.kernel.sigma == median
+	needsMedian := j.method != "sign" && j.kernel.hasBandwidth() && j.kernel.sigma == byMedian
 	needsSurvey := needsMedian || j.standardize || j.method == "nystrom"
 	if stream, err = table.NewStream[F](j.tables[0], j.xColumns, needsSurvey); err != nil {
 		return e, nil, err

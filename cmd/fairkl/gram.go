@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/centering"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/picture"
-	"github.com/fairkl/fairkl-go/internal/statistic"
 	"github.com/fairkl/fairkl-go/internal/table"
 )
 
@@ -94,7 +94,7 @@ func heatMap[F fairkl.Float](r *report, gram dense.Matrix[F]) picture.HeatMap {
 func centerInPlace[F fairkl.Float](j *job, k dense.Matrix[F]) error {
 	call := engine.Call{Context: j.ctx, Threads: j.threads, Progress: j.progress.stage("centering"), Arena: engine.NewArena()}
 	defer call.Arena.Release()
-	err := statistic.Center(call, k, k, false)
+	err := centering.Apply(call, k, k, false)
 	if errors.Is(err, engine.ErrNotFinite) {
 		return fmt.Errorf("%w: centering goes beyond the range of %T; scale the input down", fairkl.ErrOverflow, F(0))
 	}

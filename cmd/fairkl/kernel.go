@@ -11,7 +11,7 @@ import (
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
-	"github.com/fairkl/fairkl-go/internal/statistic"
+	"github.com/fairkl/fairkl-go/internal/median"
 )
 
 // radialKernel is a kernel with a bandwidth.
@@ -99,7 +99,7 @@ func chooseKernel[F fairkl.Float](j *job, samples ...fairkl.Matrix[F]) (_ fairkl
 // chooseSigma returns the number that b stands for, and where that is from.
 func chooseSigma[F fairkl.Float](j *job, b bandwidth, samples ...fairkl.Matrix[F]) (sigma float64, from string, err error) {
 	switch {
-	case b != median:
+	case b != byMedian:
 		return float64(b), "given", nil
 	case j.kernel.name == "laplacian":
 		sigma, err = absoluteMedian(j, samples)
@@ -119,7 +119,7 @@ func absoluteMedian[F fairkl.Float](j *job, samples []fairkl.Matrix[F]) (float64
 	for _, sample := range samples {
 		pooled = append(pooled, dense.Matrix[F](sample))
 	}
-	sigma, err := statistic.MedianDistance(call, statistic.Absolute, pooled...)
+	sigma, err := median.Distance(call, median.Absolute, pooled...)
 	if errors.Is(err, engine.ErrNotFinite) {
 		err = fmt.Errorf("%w: the median distance is beyond the range of float64; scale the input down", fairkl.ErrOverflow)
 	}
@@ -129,11 +129,11 @@ func absoluteMedian[F fairkl.Float](j *job, samples []fairkl.Matrix[F]) (float64
 // A bandwidth is the value of a flag: a positive number, or median.
 type bandwidth float64
 
-const median bandwidth = 0
+const byMedian bandwidth = 0
 
 func (b *bandwidth) Set(text string) error {
 	if text == "median" {
-		*b = median
+		*b = byMedian
 		return nil
 	}
 	sigma, err := strconv.ParseFloat(text, 64)
@@ -145,7 +145,7 @@ func (b *bandwidth) Set(text string) error {
 }
 
 func (b *bandwidth) String() string {
-	if *b == median {
+	if *b == byMedian {
 		return "median"
 	}
 	return fmt.Sprint(float64(*b))

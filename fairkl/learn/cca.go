@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/centering"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
-	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
 // CCA is a regularised kernel canonical correlation analysis.
@@ -68,7 +68,7 @@ func newSide[F fairkl.Float](c call[F], k fairkl.Kernel, x fairkl.Matrix[F], com
 	if err != nil {
 		return e, r, err
 	}
-	if err := statistic.Center(c.Part(0.1, 0.2), gram, gram, false); err != nil {
+	if err := centering.Apply(c.Part(0.1, 0.2), gram, gram, false); err != nil {
 		return e, r, err
 	}
 	r, err = newSmoother(c.part(0.2, 1), gram, lambda)

@@ -48,6 +48,18 @@ type alignment struct {
 	rounding  float64 // of the type that the sums were taken in
 }
 
+// Products is the inner products of the Pairs of two centered Gram matrices, of
+// which the first is in units of 2^Exponent.
+type Products struct {
+	OfPairs  [3]float64
+	Exponent float64
+}
+
+// Value returns the statistic for n rows.
+func (p Products) Value(n int, r Request) float64 {
+	return alignment{kl: p.OfPairs[0], kk: p.OfPairs[1], ll: p.OfPairs[2], exponent: p.Exponent}.value(n, r)
+}
+
 // timesPower returns x·2^exponent, which may be in range where the power is not.
 func timesPower(x, exponent float64) float64 {
 	whole, fraction := math.Modf(exponent)

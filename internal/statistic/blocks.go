@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -39,7 +40,7 @@ type Sums struct {
 	// Pairs counts the pairs i ≤ j of rows that went in.
 	Pairs float64
 	// products is as in moments or, for MMD, the sums of Kxx, Kyy and Kxy.
-	products [3]total
+	products [3]compensated.Total
 	// margins has for each block, by its first row, both sides' row sums and then their diagonals.
 	margins  map[int][]float64
 	overflow bool
@@ -54,7 +55,7 @@ func (s *Sums) Merge(other *Sums) (ok bool) {
 	}
 	s.Pairs, s.overflow = s.Pairs+other.Pairs, s.overflow || other.overflow
 	for p, product := range other.products {
-		s.products[p].add(product.value())
+		s.products[p].Add(product.Value())
 	}
 	for first, values := range other.margins {
 		s.addMargins(first, values)
@@ -69,7 +70,7 @@ func (s *Sums) addMargins(first int, values []float64) {
 	if s.margins[first] == nil {
 		s.margins[first] = make([]float64, len(values))
 	}
-	add(s.margins[first], values)
+	engine.Add(s.margins[first], values)
 }
 
 // Sum returns the sums between two finite blocks, which are the same or do not overlap.
@@ -122,7 +123,7 @@ func sumBlocks[D, T dense.Float](c engine.Call, sums *Sums, p *Plan[T], blocks [
 		if p.offsets[s] != nil {
 			sides[s].offsets = engine.Zeros[D](c.Arena, rows.Rows)
 			for k, block := range blocks {
-				copy(sides[s].offsets[k*left:], rounded[D](c.Arena, p.offsets[s][block.First:][:block.Sides[s].Rows]))
+				copy(sides[s].offsets[k*left:], engine.Rounded[D](c.Arena, p.offsets[s][block.First:][:block.Sides[s].Rows]))
 			}
 		}
 	}
@@ -133,9 +134,9 @@ func sumBlocks[D, T dense.Float](c engine.Call, sums *Sums, p *Plan[T], blocks [
 		m := term[D]{grid: grid, fill: sides[0].fill}
 		total, err := m.total(c, p.Debiased && grid.Upper)
 		if sample := p.sampleOf(blocks[0]); sample != p.sampleOf(blocks[len(blocks)-1]) {
-			sums.products[2].add(total)
+			sums.products[2].Add(total)
 		} else {
-			sums.products[sample].add(total * float64(len(blocks)))
+			sums.products[sample].Add(total * float64(len(blocks)))
 		}
 		return cmp.Or(err, engine.Finite(total))
 	}
@@ -154,7 +155,7 @@ func sumBlocks[D, T dense.Float](c engine.Call, sums *Sums, p *Plan[T], blocks [
 		}
 		sums.addMargins(block.First, values)
 	}
-	return engine.Finite(m.products[0].value(), m.products[1].value(), m.products[2].value())
+	return engine.Finite(m.products[0].Value(), m.products[1].Value(), m.products[2].Value())
 }
 
 func (p *Plan[T]) sampleOf(block Block[T]) int {
@@ -188,7 +189,7 @@ func (p *Plan[T]) Finish(c engine.Call, sums *Sums) (value float64, done bool, e
 func (p *Plan[T]) finishDiscrepancy(sums *Sums) (value float64, err error) {
 	spec, like, n, m := p.Sides[0].Kernel, p.Sides[0].Data, p.Split, p.Rows-p.Split
 	for i, shape := range [3]engine.Shape{{Rows: n, Cols: n}, {Rows: m, Cols: m}, {Rows: n, Cols: m}} {
-		value += termWeights[i] * sums.products[i].value() / pairCount(shape, p.Debiased && i < 2)
+		value += termWeights[i] * sums.products[i].Value() / pairCount(shape, p.Debiased && i < 2)
 	}
 	if spec.IsLinear() {
 		value *= spec.Scale
@@ -210,7 +211,7 @@ func finishDependence[D, T dense.Float](c engine.Call, p *Plan[T], sums *Sums) (
 			return 0, false, err
 		}
 		if sides[s].n = p.Rows; p.offsets[s] != nil {
-			sides[s].offsets = rounded[D](c.Arena, p.offsets[s])
+			sides[s].offsets = engine.Rounded[D](c.Arena, p.offsets[s])
 		}
 		rows, diagonal := engine.Zeros[float64](c.Arena, p.Rows), engine.Zeros[float64](c.Arena, p.Rows)
 		for first, values := range sums.margins {

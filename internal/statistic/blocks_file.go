@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/fairkl/fairkl-go/internal/archive"
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 )
 
@@ -48,7 +49,7 @@ func (p *Plan[T]) Load(f *archive.File) {
 
 // Put stores the sums.
 func (s *Sums) Put(f *archive.File) {
-	archive.PutVector(f, "totals", []float64{s.Pairs, bit(s.overflow), s.products[0].value(), s.products[1].value(), s.products[2].value()})
+	archive.PutVector(f, "totals", []float64{s.Pairs, bit(s.overflow), s.products[0].Value(), s.products[1].Value(), s.products[2].Value()})
 	firsts := slices.Sorted(maps.Keys(s.margins))
 	f.PutInteger("blocks", int64(len(firsts)))
 	for k, first := range firsts {
@@ -61,7 +62,7 @@ func (s *Sums) Put(f *archive.File) {
 func LoadSums(f *archive.File) (s Sums) {
 	var v [5]float64
 	copy(v[:], archive.Vector[float64](f, "totals", len(v)))
-	s = Sums{Pairs: v[0], overflow: v[1] != 0, products: [3]total{{sum: v[2]}, {sum: v[3]}, {sum: v[4]}}, margins: map[int][]float64{}}
+	s = Sums{Pairs: v[0], overflow: v[1] != 0, products: [3]compensated.Total{{Rounded: v[2]}, {Rounded: v[3]}, {Rounded: v[4]}}, margins: map[int][]float64{}}
 	for k := int64(0); k < f.Integer("blocks") && f.Err() == nil; k++ {
 		first := f.Integer(fmt.Sprint("first", k))
 		if first < 0 || first > math.MaxInt32 {

@@ -3,10 +3,10 @@ package statistic
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -76,7 +76,7 @@ func rescalePolynomial(s *Sample[float64], e int) (exponent float64) {
 	}
 	var longest float64
 	for i := range x.Rows {
-		longest = max(longest, dot(x.Row(i), x.Row(i)))
+		longest = max(longest, compensated.Dot(x.Row(i), x.Row(i)))
 	}
 	coef0 := math.Ldexp(spec.Coef0, -2*e)
 	base := spec.Scale*longest + math.Abs(coef0)
@@ -139,17 +139,4 @@ func greatestOfTiles(c engine.Call, s Sample[float64], measure func(dense.Matrix
 		Then: func(t engine.Task) { greatest = max(greatest, t.Sums[0]) },
 	})
 	return greatest, err
-}
-
-// medianRow returns each column's median over a few rows.
-func medianRow[T dense.Float](a *engine.Arena, x dense.Matrix[T]) []T {
-	median, sample := engine.Take[T](a, x.Cols), engine.Take[T](a, min(x.Rows, 15))
-	for j := range median {
-		for k := range sample {
-			sample[k] = x.Row(k * x.Rows / len(sample))[j]
-		}
-		slices.Sort(sample)
-		median[j] = sample[len(sample)/2]
-	}
-	return median
 }

@@ -3,9 +3,11 @@ package statistic
 import (
 	"cmp"
 
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/scatter"
 )
 
 func discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matrix[T], debiased bool) (float64, error) {
@@ -81,25 +83,25 @@ func meanDistance[T dense.Float](c engine.Call, x, y dense.Matrix[T], debiased b
 	var value float64
 	difference := engine.Zeros[float64](c.Arena, x.Cols)
 	for _, sample := range [2]dense.Matrix[T]{x, y} {
-		mean, err := meanRow(c, sample)
+		mean, err := scatter.Mean(c, sample)
 		if err != nil {
 			return 0, err
 		}
-		origin := rounded[T](c.Arena, mean)
+		origin := engine.Rounded[T](c.Arena, mean)
 		for j := range mean {
 			difference[j], mean[j] = mean[j]-difference[j], mean[j]-float64(origin[j])
 		}
 		if debiased {
-			norms, err := spreads(c, sample, origin, mean)
+			norms, err := scatter.Spreads(c, sample, origin, mean)
 			if err != nil {
 				return 0, err
 			}
-			spread := sum(norms)
+			spread := compensated.Sum(norms)
 			if spread < underflow[T]() && dense.SizeOf[T]() == 4 {
 				return 0, errImprecise
 			}
 			value -= spread / pairCount(engine.Shape{Rows: sample.Rows, Cols: sample.Rows}, true)
 		}
 	}
-	return value + dot(difference, difference), nil
+	return value + compensated.Dot(difference, difference), nil
 }

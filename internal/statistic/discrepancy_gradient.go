@@ -9,6 +9,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
 	"github.com/fairkl/fairkl-go/internal/lowrank"
+	"github.com/fairkl/fairkl-go/internal/scatter"
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
@@ -159,9 +160,9 @@ func meanFrom[T dense.Float](c engine.Call, x dense.Matrix[T], origin []T) ([]fl
 		if err := subtractRow(c, shifted, x, origin); err != nil {
 			return nil, err
 		}
-		return meanRow(c, shifted)
+		return scatter.Mean(c, shifted)
 	}
-	mean, err := meanRow(c, x)
+	mean, err := scatter.Mean(c, x)
 	for k := range mean {
 		mean[k] -= float64(origin[k])
 	}

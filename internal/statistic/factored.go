@@ -3,6 +3,7 @@ package statistic
 import (
 	"math"
 
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -156,7 +157,7 @@ func factoredDiscrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y de
 				value -= lowrank.NewMargin(c.Arena, sums).Trace / (n * (n - 1))
 			}
 		}
-		value += dot(difference, difference)
+		value += compensated.Dot(difference, difference)
 		return engine.Finite(value)
 	})
 	return value, err

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/fairkl/fairkl-go/internal/centering"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -52,7 +53,7 @@ func differentiateFactors[F, T dense.Float](c engine.Call, g dependenceGradient[
 		}
 		margins := moments[0].Margins(c.Arena)
 		for p, product := range [3]*float64{&a.kl, &a.kk, &a.ll} {
-			*product = factoredProduct(moments[p], margins[pairs[p][0]], margins[pairs[p][1]], g.Debiased)
+			*product = factoredProduct(moments[p], margins[Pairs[p][0]], margins[Pairs[p][1]], g.Debiased)
 		}
 		if err := engine.Finite(a.kl, a.kk, a.ll); err != nil {
 			return err
@@ -77,7 +78,7 @@ func differentiateFactors[F, T dense.Float](c engine.Call, g dependenceGradient[
 		}
 		var perRow, overall float64
 		if g.Debiased {
-			perRow, overall = centeringWeights(n, true)
+			perRow, overall = centering.Weights(n, true)
 		}
 		w, _ := g.weights(a)
 		for place, scale := range []float64{w.l, w.k}[:len(field.Weights)] {

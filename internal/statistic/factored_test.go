@@ -137,7 +137,7 @@ func factoredDiscrepancyAgrees[T dense.Float](t *testing.T) {
 			c := newCall(t)
 			x := draw[T](1, 1501, shape.cols, shape.entry)
 			y := draw[T](2, 333, shape.cols, func(z float64, i, j int) float64 { return shape.entry(z/2+1, 3*i, j) })
-			pooled := engine.Widen(c.Arena, gather(c.Arena, dense.Stack[T]{x, y}, x.Rows+y.Rows, func(k int) int { return k }))
+			pooled := engine.Widen(c.Arena, engine.Gather(c.Arena, dense.Stack[T]{x, y}, x.Rows+y.Rows, func(k int) int { return k }))
 			k := dense.New[float64](pooled.Rows, pooled.Rows)
 			if err := lowrank.Tabulate(c, k, shape.kernel, kernel.NewSurvey(shape.kernel, pooled, pooled), pooled, pooled); err != nil {
 				t.Fatal(err)

@@ -1,6 +1,7 @@
 package statistic
 
 import (
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/simd"
@@ -10,7 +11,7 @@ import (
 // products and their margins, having computed each tile of each side once.
 func measureLayers[T dense.Float](c engine.Call, sides []side[T], plan layerPairs, debiased bool) (dense.Matrix[float64], []margins, error) {
 	n, depth, deepest := sides[0].n, 0, 0
-	job := &layersJob[T]{sources: sides, plan: plan, sides: make([]margins, len(sides)), products: make([]total, len(sides)*len(sides))}
+	job := &layersJob[T]{sources: sides, plan: plan, sides: make([]margins, len(sides)), products: make([]compensated.Total, len(sides)*len(sides))}
 	for k, s := range sides {
 		rows := engine.Zeros[float64](c.Arena, n)
 		job.sides[k] = margins{rows: rows, cols: rows, diagonal: engine.Zeros[float64](c.Arena, n)}
@@ -24,8 +25,8 @@ func measureLayers[T dense.Float](c engine.Call, sides []side[T], plan layerPair
 		return products, nil, err
 	}
 	for k, l := range plan.all {
-		if products.Row(k)[l] = 2 * job.products[k*plan.count+l].value(); !debiased {
-			products.Row(k)[l] += dot(job.sides[k].diagonal, job.sides[l].diagonal)
+		if products.Row(k)[l] = 2 * job.products[k*plan.count+l].Value(); !debiased {
+			products.Row(k)[l] += compensated.Dot(job.sides[k].diagonal, job.sides[l].diagonal)
 		}
 	}
 	for k := range job.sides {
@@ -40,7 +41,7 @@ type layersJob[T dense.Float] struct {
 	grid     engine.Grid
 	span     int // of a block
 	sides    []margins
-	products []total // above the diagonal
+	products []compensated.Total // above the diagonal
 }
 
 // marginsIn returns where in a task's sums, after the products, one side's margins go.
@@ -77,7 +78,7 @@ func (job *layersJob[T]) Do(t engine.Task) {
 		for from, entries := 0, at.Rows*engine.TileStride[T](at); from < entries; from += vectors * routines.Lanes {
 			job.multiply(products, tiles.View(0, from, tiles.Rows, min(vectors*routines.Lanes, entries-from)))
 		}
-		add(t.Sums, products)
+		engine.Add(t.Sums, products)
 	}
 }
 
@@ -102,12 +103,12 @@ func (job *layersJob[T]) multiply(products []float64, pieces dense.Matrix[T]) {
 
 func (job *layersJob[T]) Merge(t engine.Task) {
 	for k, l := range job.plan.all {
-		job.products[k*job.plan.count+l].add(t.Sums[k*job.plan.count+l])
+		job.products[k*job.plan.count+l].Add(t.Sums[k*job.plan.count+l])
 	}
 	block := job.grid.At(t.Index)
 	for k, side := range job.sides {
 		rows, cols := job.marginsIn(t.Sums, k)
-		add(side.rows[block.I:], rows[:block.Rows])
-		add(side.rows[block.J:], cols[:block.Cols])
+		engine.Add(side.rows[block.I:], rows[:block.Rows])
+		engine.Add(side.rows[block.J:], cols[:block.Cols])
 	}
 }

@@ -3,9 +3,11 @@ package statistic
 import (
 	"slices"
 
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/scatter"
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
@@ -108,11 +110,11 @@ func scatterCost[T dense.Float](x, y Sample[T], same bool) float64 {
 func alignLayerFeatures[T dense.Float](c engine.Call, layers []Sample[T], plan layerPairs, r Request) (dense.Matrix[float64], error) {
 	products, sides := plan.newProducts(c.Arena), make([]engine.Columns[T], len(layers))
 	for k, layer := range layers {
-		mean, err := meanRow(c, layer.Data)
+		mean, err := scatter.Mean(c, layer.Data)
 		if err != nil {
 			return products, err
 		}
-		sides[k] = engine.Columns[T]{Matrix: layer.Data, Shift: rounded[T](c.Arena, mean)}
+		sides[k] = engine.Columns[T]{Matrix: layer.Data, Shift: engine.Rounded[T](c.Arena, mean)}
 	}
 	rests, err := layerScatterNorms(c, products, sides, plan)
 	if err != nil {
@@ -123,10 +125,10 @@ func alignLayerFeatures[T dense.Float](c engine.Call, layers []Sample[T], plan l
 	for k, side := range sides {
 		norm := products.Row(k)[k]
 		if r.Debiased {
-			if diagonals[k], err = spreads(c.Part(1, 1), side.Matrix, side.Shift, rests[k]); err != nil {
+			if diagonals[k], err = scatter.Spreads(c.Part(1, 1), side.Matrix, side.Shift, rests[k]); err != nil {
 				return products, err
 			}
-			heavy[k] = norm > harmlessDiagonal[T]()*lessDiagonals(norm, diagonals[k], diagonals[k])
+			heavy[k] = norm > HarmlessDiagonal[T]()*lessDiagonals(norm, diagonals[k], diagonals[k])
 		}
 		if !r.careful && (heavy[k] || norm < underflow[T]()) {
 			return products, errImprecise
@@ -147,29 +149,29 @@ func alignLayerFeatures[T dense.Float](c engine.Call, layers []Sample[T], plan l
 	return products, engine.Finite(products.Data...)
 }
 
-// layerScatterNorms is scatterNorms for the wanted pairs of many sides.
+// layerScatterNorms is scatter.Norms for the wanted pairs of many sides.
 func layerScatterNorms[T dense.Float](c engine.Call, norms dense.Matrix[float64], sides []engine.Columns[T], plan layerPairs) (rests [][]float64, err error) {
-	totals, first := make([]total, len(norms.Data)), 0
+	totals, first := make([]compensated.Total, len(norms.Data)), 0
 	visit := func(k, l, i, j int, row []float64) {
-		totals[(first+k)*plan.count+first+l].add(squares(row, k == l, i == j))
+		totals[(first+k)*plan.count+first+l].Add(scatter.Squares(row, k == l, i == j))
 	}
 	if plan.within {
-		rests, err = scatter(c, sides, 0, visit)
+		rests, err = scatter.Visit(c, sides, 0, visit)
 	} else {
 		const across = 0.8 // of the progress
 		if 0 < plan.split && plan.split < plan.count {
-			_, err = scatter(c.Part(0, across), sides, plan.split, visit)
+			_, err = scatter.Visit(c.Part(0, across), sides, plan.split, visit)
 		}
 		for ; first < plan.count && err == nil; first++ {
 			part, mark := c.Part(across, 1).Part(float64(first)/float64(plan.count), float64(first+1)/float64(plan.count)), c.Arena.Mark()
 			var own [][]float64
-			own, err = scatter(part, sides[first:][:1], 0, visit)
+			own, err = scatter.Visit(part, sides[first:][:1], 0, visit)
 			rests = append(rests, slices.Clone(own[0]))
 			c.Arena.Rewind(mark)
 		}
 	}
 	for i, t := range totals {
-		norms.Data[i] = t.value()
+		norms.Data[i] = t.Value()
 	}
 	return rests, err
 }

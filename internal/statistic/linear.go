@@ -3,8 +3,11 @@ package statistic
 import (
 	"slices"
 
+	"github.com/fairkl/fairkl-go/internal/centering"
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/scatter"
 )
 
 // With linear kernels and centered columns, ⟨XXᵀ, YYᵀ⟩ = ‖XᵀY‖², which takes
@@ -25,14 +28,14 @@ func featureSpaceIsCheaper(n, dx, dy int, r Request) bool {
 func alignFeatures[T dense.Float](c engine.Call, x, y dense.Matrix[T], r Request) (alignment, error) {
 	var sides [2]engine.Columns[T]
 	for s, m := range [2]dense.Matrix[T]{x, y} {
-		mean, err := meanRow(c, m)
+		mean, err := scatter.Mean(c, m)
 		if err != nil {
 			return alignment{}, err
 		}
-		sides[s] = engine.Columns[T]{Matrix: m, Shift: rounded[T](c.Arena, mean)}
+		sides[s] = engine.Columns[T]{Matrix: m, Shift: engine.Rounded[T](c.Arena, mean)}
 	}
 	withNorms := r.Normalized || r.Debiased && r.careful
-	products, rests, err := scatterNorms(c, sides, withNorms)
+	products, rests, err := scatter.Norms(c, sides, withNorms)
 	if err != nil {
 		return alignment{}, err
 	}
@@ -51,31 +54,31 @@ func alignFeatures[T dense.Float](c engine.Call, x, y dense.Matrix[T], r Request
 	return alignment{kl: products[0], kk: products[1], ll: products[2]}, engine.Finite(products[:]...)
 }
 
-// harmlessDiagonal returns by how much a squared norm may shrink when its diagonal is left out.
-func harmlessDiagonal[T dense.Float]() float64 { return dense.Pick[T, float64](4, 4096) }
+// HarmlessDiagonal returns by how much a squared norm may shrink when its diagonal is left out.
+func HarmlessDiagonal[T dense.Float]() float64 { return dense.Pick[T, float64](4, 4096) }
 
 // debias turns inner products of centered matrices into those of U-centered
 // ones. Their rows sum to zero, so only the diagonals are needed.
 func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.Columns[T], rests [2][]float64, withNorms bool) (err error) {
 	var diagonals [2][]float64
 	for s, side := range sides {
-		if diagonals[s], err = spreads(c, side.Matrix, side.Shift, rests[s]); err != nil {
+		if diagonals[s], err = scatter.Spreads(c, side.Matrix, side.Shift, rests[s]); err != nil {
 			return err
 		}
 	}
 	shrinkage := 1.0
-	for p, pair := range pairs {
+	for p, pair := range Pairs {
 		k, l, centered := diagonals[pair[0]], diagonals[pair[1]], products[p]
 		if p > 0 && !withNorms {
-			shrinkage *= 1 + dot(k, k)/typicalNorm(sides[p-1], rests[p-1], k)
+			shrinkage *= 1 + compensated.Dot(k, k)/typicalNorm(sides[p-1], rests[p-1], k)
 			continue
 		}
 		products[p] = lessDiagonals(centered, k, l)
-		if p > 0 && centered > harmlessDiagonal[T]()*products[p] {
+		if p > 0 && centered > HarmlessDiagonal[T]()*products[p] {
 			return errImprecise // one row outweighs the others
 		}
 	}
-	if !(shrinkage <= harmlessDiagonal[T]()*harmlessDiagonal[T]()) {
+	if !(shrinkage <= HarmlessDiagonal[T]()*HarmlessDiagonal[T]()) {
 		return errImprecise
 	}
 	return nil
@@ -83,15 +86,15 @@ func debias[T dense.Float](c engine.Call, products *[3]float64, sides [2]engine.
 
 // lessDiagonals is debias for one inner product, of matrices with the diagonals k and l.
 func lessDiagonals(centered float64, k, l []float64) float64 {
-	both := dot(k, l)
-	return uCentered(float64(len(k)), centered-both, both, sum(k)*sum(l))
+	both := compensated.Dot(k, l)
+	return centering.UProduct(float64(len(k)), centered-both, both, compensated.Sum(k)*compensated.Sum(l))
 }
 
 // typicalNorm is a low guess at the squared norm of a U-centered linear Gram
 // matrix, for HSIC, which needs that only to tell how much its sums have cancelled.
 func typicalNorm[T dense.Float](x engine.Columns[T], rest, diagonal []float64) float64 {
-	perRow, overall := centeringWeights(x.Rows, true)
-	constant := sum(diagonal) * overall
+	perRow, overall := centering.Weights(x.Rows, true)
+	constant := compensated.Sum(diagonal) * overall
 	var squares [engine.SamplePairs]float64
 	for k := range squares {
 		i, j := engine.SamplePair(k, x.Rows, x.Rows)

@@ -1,9 +1,12 @@
 package statistic
 
 import (
+	"github.com/fairkl/fairkl-go/internal/centering"
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/scatter"
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
@@ -37,17 +40,17 @@ func differentiateFeatures[F, T dense.Float](c engine.Call, g dependenceGradient
 		both, scales = sides[0], scales[:1]
 	}
 
-	scatter, err := crossProducts(c.Part(1./3, 2./3), x, both)
+	cross, err := crossProducts(c.Part(1./3, 2./3), x, both)
 	if err != nil {
 		return a, err
 	}
-	for i := range scatter.Rows {
-		for j, entry := range scatter.Row(i) {
-			scatter.Row(i)[j] = T(float64(entry) * scales[min(j/y.Cols, 1)] / float64(n))
+	for i := range cross.Rows {
+		for j, entry := range cross.Row(i) {
+			cross.Row(i)[j] = T(float64(entry) * scales[min(j/y.Cols, 1)] / float64(n))
 		}
 	}
 	product := engine.TakeMatrix[T](c.Arena, n, x.Cols)
-	if err := kernel.Gram(c.Part(2./3, 1), product, kernel.Spec{Kind: kernel.Polynomial, Degree: 1, Scale: 1}, both, scatter); err != nil {
+	if err := kernel.Gram(c.Part(2./3, 1), product, kernel.Spec{Kind: kernel.Polynomial, Degree: 1, Scale: 1}, both, cross); err != nil {
 		return a, err
 	}
 
@@ -73,7 +76,7 @@ func differentiateFeatures[F, T dense.Float](c engine.Call, g dependenceGradient
 func debiasPulls[T dense.Float](c engine.Call, own, shared []float64, sides []dense.Matrix[T], scales []float64, x dense.Matrix[T]) error {
 	diagonal := own
 	for s, side := range sides {
-		norms, err := spreads(c, side, engine.Zeros[T](c.Arena, side.Cols), engine.Zeros[float64](c.Arena, side.Cols))
+		norms, err := scatter.Spreads(c, side, engine.Zeros[T](c.Arena, side.Cols), engine.Zeros[float64](c.Arena, side.Cols))
 		if err != nil {
 			return err
 		}
@@ -81,8 +84,8 @@ func debiasPulls[T dense.Float](c engine.Call, own, shared []float64, sides []de
 			diagonal[i] += scales[s] * norm
 		}
 	}
-	perRow, overall := centeringWeights(x.Rows, true)
-	constant := sum(diagonal) * overall
+	perRow, overall := centering.Weights(x.Rows, true)
+	constant := compensated.Sum(diagonal) * overall
 	for i, entry := range diagonal {
 		for k, value := range x.Row(i) {
 			shared[k] += entry * perRow * float64(value)
@@ -95,11 +98,11 @@ func debiasPulls[T dense.Float](c engine.Call, own, shared []float64, sides []de
 // centerColumns writes x less its mean row to dst.
 func centerColumns[T dense.Float](c engine.Call, dst, x dense.Matrix[T]) error {
 	for range 2 { // the second mean is what rounding left of the first
-		mean, err := meanRow(c, x)
+		mean, err := scatter.Mean(c, x)
 		if err != nil {
 			return err
 		}
-		if err := subtractRow(c, dst, x, rounded[T](c.Arena, mean)); err != nil {
+		if err := subtractRow(c, dst, x, engine.Rounded[T](c.Arena, mean)); err != nil {
 			return err
 		}
 		x = dst
@@ -109,10 +112,10 @@ func centerColumns[T dense.Float](c engine.Call, dst, x dense.Matrix[T]) error {
 
 // subtractRow writes each row of x, less origin, to dst.
 func subtractRow[T dense.Float](c engine.Call, dst, x dense.Matrix[T], origin []T) error {
-	bands := newBands(x)
-	zeros := engine.Zeros[T](c.Arena, bands.height)
-	return engine.Each(c.Aside(), bands.work(), engine.Func(func(t engine.Task) {
-		top, rows := bands.at(t.Index)
+	bands := engine.NewBands(x)
+	zeros := engine.Zeros[T](c.Arena, bands.Height)
+	return engine.Each(c.Aside(), bands.Work(), engine.Func(func(t engine.Task) {
+		top, rows := bands.At(t.Index)
 		simd.For[T]().Offset(dst.View(top, 0, rows.Rows, rows.Cols), rows, 0, 1, zeros, origin)
 	}))
 }

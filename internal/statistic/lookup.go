@@ -39,7 +39,7 @@ func widerFirst[T dense.Float](samples *[2]Sample[T]) [2]int {
 }
 
 func inOrder[T dense.Float](a *engine.Arena, x dense.Matrix[T], order []int32) dense.Matrix[T] {
-	return gather(a, dense.Stack[T]{x}, len(order), func(k int) int { return int(order[k]) })
+	return engine.Gather(a, dense.Stack[T]{x}, len(order), func(k int) int { return int(order[k]) })
 }
 
 // lookupSide is kernelSide for a sample that has each distinct row counts times running.

@@ -1,6 +1,8 @@
 package statistic
 
 import (
+	"github.com/fairkl/fairkl-go/internal/centering"
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/simd"
@@ -17,12 +19,12 @@ type margins struct {
 // finds them for its block, and they merge by addition.
 type moments struct {
 	sides    [2]margins
-	products [3]total // of the pairs below
-	debiased bool     // the diagonals are left out of every sum
+	products [3]compensated.Total // of the Pairs
+	debiased bool                 // the diagonals are left out of every sum
 }
 
-// pairs are the sides whose entries are multiplied, in the order of the Moments routine.
-var pairs = [3][2]int{{0, 1}, {0, 0}, {1, 1}}
+// Pairs are the sides whose entries are multiplied, in the order of the Moments routine.
+var Pairs = [3][2]int{{0, 1}, {0, 0}, {1, 1}}
 
 // measure walks both matrices once.
 func measure[T dense.Float](c engine.Call, sides *[2]side[T], debiased bool) (*moments, error) {
@@ -46,7 +48,7 @@ func measurePart[T dense.Float](c engine.Call, sides *[2]side[T], grid engine.Gr
 		}
 	}
 	job.span = min(job.grid.Block.Rows, n)
-	return &job.moments, engine.Reduce(c, job.grid.Work(), len(pairs)+4*job.span, job)
+	return &job.moments, engine.Reduce(c, job.grid.Work(), len(Pairs)+4*job.span, job)
 }
 
 type momentsJob[T dense.Float] struct {
@@ -58,7 +60,7 @@ type momentsJob[T dense.Float] struct {
 
 // marginsIn returns where in a task's sums, after the products, one side's margins go.
 func (job *momentsJob[T]) marginsIn(sums []float64, side int) (rows, cols []float64) {
-	sums = sums[len(pairs)+2*side*job.span:]
+	sums = sums[len(Pairs)+2*side*job.span:]
 	return sums[:job.span], sums[job.span:][:job.span]
 }
 
@@ -71,7 +73,7 @@ func (job *momentsJob[T]) Do(t engine.Task) {
 		scratch[s], partial[s] = engine.NewScratch[T](t.Arena, &job.grid), engine.Take[T](t.Arena, job.grid.Tile.Cols)
 		rows[s], cols[s] = job.marginsIn(t.Sums, s)
 	}
-	products := engine.Take[float64](t.Arena, len(pairs))
+	products := engine.Take[float64](t.Arena, len(Pairs))
 
 	for at := range block.Tiles {
 		for s := range scratch {
@@ -90,7 +92,7 @@ func (job *momentsJob[T]) Do(t engine.Task) {
 			for s := range scratch {
 				routines.Accumulate(cols[s][at.J-block.J:], dense.Of(1, at.Cols, partial[s]))
 			}
-			add(t.Sums, products)
+			engine.Add(t.Sums, products)
 		}
 	}
 }
@@ -108,24 +110,24 @@ func takeDiagonal[T dense.Float](diagonal []float64, tile dense.Matrix[T], at en
 
 func (job *momentsJob[T]) Merge(t engine.Task) {
 	block := job.grid.At(t.Index)
-	for p := range pairs {
-		job.products[p].add(t.Sums[p])
+	for p := range Pairs {
+		job.products[p].Add(t.Sums[p])
 	}
 	for s, side := range job.sides {
 		rows, cols := job.marginsIn(t.Sums, s)
-		add(side.rows[block.I:], rows[:block.Rows])
-		add(side.cols[block.J:], cols[:block.Cols])
+		engine.Add(side.rows[block.I:], rows[:block.Rows])
+		engine.Add(side.cols[block.J:], cols[:block.Cols])
 	}
 }
 
 // finish counts the half that symmetry skipped, and the diagonals if they belong.
 func (m *moments) finish(symmetric bool) {
-	for p, pair := range pairs {
+	for p, pair := range Pairs {
 		if symmetric {
-			m.products[p].add(m.products[p].value())
+			m.products[p].Add(m.products[p].Value())
 		}
 		if !m.debiased {
-			m.products[p].add(dot(m.sides[pair[0]].diagonal, m.sides[pair[1]].diagonal))
+			m.products[p].Add(compensated.Dot(m.sides[pair[0]].diagonal, m.sides[pair[1]].diagonal))
 		}
 	}
 	for s := range m.sides {
@@ -135,39 +137,29 @@ func (m *moments) finish(symmetric bool) {
 
 func (m *margins) finish(symmetric, debiased bool) {
 	if !debiased {
-		if add(m.rows, m.diagonal); !symmetric {
-			add(m.cols, m.diagonal)
+		if engine.Add(m.rows, m.diagonal); !symmetric {
+			engine.Add(m.cols, m.diagonal)
 		}
 	}
-	m.total = sum(m.rows)
+	m.total = compensated.Sum(m.rows)
 }
 
 // centered returns the inner product of a pair of sides after centering both.
 func (m *moments) centered(p int) float64 {
-	return centeredProduct(m.products[p].value(), m.sides[pairs[p][0]], m.sides[pairs[p][1]], m.debiased)
+	return centeredProduct(m.products[p].Value(), m.sides[Pairs[p][0]], m.sides[Pairs[p][1]], m.debiased)
 }
 
 // centeredProduct turns the inner product of two matrices into that of their centered forms.
 func centeredProduct(raw float64, k, l margins, debiased bool) float64 {
 	n := float64(len(k.rows))
-	along := dot(k.rows, l.rows)
+	along := compensated.Dot(k.rows, l.rows)
 	across := along
 	if &k.rows[0] != &k.cols[0] {
-		along, across = (along+dot(k.cols, l.cols))/2, (dot(k.rows, l.cols)+dot(k.cols, l.rows))/2
+		along, across = (along+compensated.Dot(k.cols, l.cols))/2, (compensated.Dot(k.rows, l.cols)+compensated.Dot(k.cols, l.rows))/2
 	}
 	if !debiased {
 		return raw - 2*along/n + k.total*l.total/(n*n)
 	}
 	// The last term is there because U-centering is a projection only of symmetric matrices.
-	return uCentered(n, raw, along, k.total*l.total) + 2*(along-across)/((n-2)*(n-2))
-}
-
-// uCentered returns the inner product of two symmetric matrices with zero diagonals
-// after U-centering, from that of their entries, of their row sums and of their totals.
-func uCentered(n, entries, rowSums, totals float64) float64 {
-	return entries - 2*rowSums/(n-2) + totals/((n-1)*(n-2))
-}
-
-func add(dst, src []float64) {
-	simd.For[float64]().Accumulate(dst[:len(src)], dense.Of(1, len(src), src))
+	return centering.UProduct(n, raw, along, k.total*l.total) + 2*(along-across)/((n-2)*(n-2))
 }

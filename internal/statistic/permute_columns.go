@@ -1,6 +1,7 @@
 package statistic
 
 import (
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/lowrank"
@@ -28,7 +29,7 @@ func centeredFeatures[T dense.Float](a *engine.Arena, f *lowrank.Factor, n int) 
 	}
 	means := engine.Take[float64](a, f.Rank)
 	for k := range means {
-		means[k] = sum(wide.Row(k)) / float64(n)
+		means[k] = compensated.Sum(wide.Row(k)) / float64(n)
 	}
 	simd.For[float64]().Offset(wide, wide, 0, 1, means, engine.Zeros[float64](a, n))
 	return dense.Convert(engine.TakeMatrix[T](a, f.Rank, n), wide)

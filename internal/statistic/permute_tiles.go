@@ -1,6 +1,7 @@
 package statistic
 
 import (
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 )
@@ -83,14 +84,14 @@ func keepHalf[T dense.Float](tile dense.Matrix[T], at engine.Rect, debiased, hal
 
 // sumCells adds up what tasks find in half of a symmetric matrix.
 func sumCells(c engine.Call, work engine.Work, cells []float64, task engine.Func) error {
-	totals := make([]total, len(cells))
+	totals := make([]compensated.Total, len(cells))
 	err := engine.Reduce(c, work, len(cells), engine.Funcs{Func: task, Then: func(t engine.Task) {
 		for k, sum := range t.Sums {
-			totals[k].add(sum)
+			totals[k].Add(sum)
 		}
 	}})
 	for k := range cells {
-		cells[k] = 2 * totals[k].value()
+		cells[k] = 2 * totals[k].Value()
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package statistic
 import (
 	"math"
 
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -105,7 +106,7 @@ func (p *pulls[T]) add(c engine.Call, z dense.Matrix[T], grid engine.Grid, weigh
 		words *= 2
 	}
 	err = engine.Reduce(c, grid.Work(), words+1, job)
-	return job.tally.value(), err
+	return job.tally.Value(), err
 }
 
 // pullJob's tasks leave the pulls on their rows, in T, then any on their columns, and last their tally.
@@ -116,7 +117,7 @@ type pullJob[T dense.Float] struct {
 	weigh    weigher[T]
 	debiased bool
 	span     int // of the pulls on the rows of a block
-	tally    total
+	tally    compensated.Total
 }
 
 // panels views memory as the panels of so many rows.
@@ -186,7 +187,7 @@ func (job *pullJob[T]) countOnce(tile dense.Matrix[T]) {
 
 func (job *pullJob[T]) Merge(t engine.Task) {
 	block, routines := job.grid.At(t.Index), simd.For[T]()
-	job.tally.add(t.Sums[len(t.Sums)-1])
+	job.tally.Add(t.Sums[len(t.Sums)-1])
 	rows, cols := job.sumsIn(t, block)
 	engine.AddWide(job.sums.View(0, block.I*routines.Lanes, rows.Rows, rows.Cols), rows)
 	if job.grid.Upper {
@@ -213,13 +214,13 @@ func storePulls[F, T dense.Float](c engine.Call, dst dense.Matrix[F], p *pulls[T
 
 // storeBands has fill write dst band by band, and checks that all of it is finite.
 func storeBands[F dense.Float](c engine.Call, dst dense.Matrix[F], fill func(a *engine.Arena, top int, band dense.Matrix[F])) error {
-	bands := newBands(dst)
-	work := bands.work()
+	bands := engine.NewBands(dst)
+	work := bands.Work()
 	work.Cycles *= 2
 	var poison float64
 	err := engine.Reduce(c.Part(1, 1), work, 1, engine.Funcs{
 		Func: func(t engine.Task) {
-			top, band := bands.at(t.Index)
+			top, band := bands.At(t.Index)
 			fill(t.Arena, top, band)
 			t.Sums[0], _ = engine.Largest(band)
 		},

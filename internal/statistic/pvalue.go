@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -27,7 +28,7 @@ func DependenceTest[T dense.Float](c engine.Call, x, y Sample[T], r Request, per
 	}
 	// Tied values differ by their rounding, which is in proportion to the spread of all and to the value itself.
 	observed, tie := a.permuted[0], dense.Pick[T](1e-4, 1e-8)
-	spread := math.Sqrt(a.kk)*math.Sqrt(a.ll)/float64(x.Data.Rows) + math.Abs(observed-sum(a.permuted)/float64(len(a.permuted)))
+	spread := math.Sqrt(a.kk)*math.Sqrt(a.ll)/float64(x.Data.Rows) + math.Abs(observed-compensated.Sum(a.permuted)/float64(len(a.permuted)))
 	least, reached := observed-tie*(spread+math.Abs(observed)/100), 1
 	for k, product := range a.permuted[1:] {
 		if a.kl = product; product >= least {
@@ -47,7 +48,7 @@ func DiscrepancyTest[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.
 		return Test{}, err
 	}
 	rows := x.Rows + y.Rows
-	pooled, labels := gather(c.Arena, dense.Stack[T]{x, y}, rows, func(k int) int { return k }), engine.Zeros[T](c.Arena, rows)
+	pooled, labels := engine.Gather(c.Arena, dense.Stack[T]{x, y}, rows, func(k int) int { return k }), engine.Zeros[T](c.Arena, rows)
 	copy(labels, engine.Bias[T](c.Arena, x.Rows, 1)[:x.Rows])
 	linear := kernel.Spec{Kind: kernel.Polynomial, Degree: 1, Scale: 1}
 	test, err := DependenceTest(c.Part(0.1, 1), Sample[T]{spec, pooled}, Sample[T]{linear, dense.Of(rows, 1, labels)}, Request{Debiased: debiased}, permutations, seed)

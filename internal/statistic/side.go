@@ -45,7 +45,7 @@ func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x, like dense.Ma
 	if spec.IsLinear() {
 		origin := engine.Middle(c.Arena, like)
 		if careful {
-			origin = medianRow(c.Arena, like) // which no outlier drags away
+			origin = engine.MedianRow(c.Arena, like) // which no outlier drags away
 		}
 		product, err := engine.NewProduct(c, x, x, engine.Packing[T]{Shift: origin, Scale: 1, Chunk: engine.Chunk})
 		s.fill = product.Fill

@@ -1,6 +1,7 @@
 package statistic
 
 import (
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/simd"
@@ -43,7 +44,7 @@ func (m *term[T]) mean(c engine.Call, lessDiagonal bool) (float64, error) {
 }
 
 func (m *term[T]) total(c engine.Call, lessDiagonal bool) (float64, error) {
-	var sum total
+	var sum compensated.Total
 	err := engine.Reduce(c, m.grid.Work(), 1, engine.Funcs{
 		Func: func(t engine.Task) {
 			scratch, tileSum := engine.NewScratch[T](t.Arena, &m.grid), engine.Take[float64](t.Arena, 1)
@@ -53,12 +54,12 @@ func (m *term[T]) total(c engine.Call, lessDiagonal bool) (float64, error) {
 				t.Sums[0] += tileSum[0]
 			}
 		},
-		Then: func(t engine.Task) { sum.add(t.Sums[0]) },
+		Then: func(t engine.Task) { sum.Add(t.Sums[0]) },
 	})
 	if m.grid.Upper {
-		sum.add(sum.value())
+		sum.Add(sum.Value())
 	}
-	return sum.value(), err
+	return sum.Value(), err
 }
 
 // addTile adds a tile's entries to total. In an upper grid the diagonal counts half.

@@ -1,6 +1,7 @@
 package statistic
 
 import (
+	"github.com/fairkl/fairkl-go/internal/centering"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 )
@@ -28,14 +29,14 @@ type ladder struct {
 // judge centers the moments of a pass. Unless that settles it, it changes the sides for the next.
 func judge[T dense.Float](arena *engine.Arena, l *ladder, m *moments, sides *[2]side[T], r Request) (a alignment, settled bool, err error) {
 	if l.passes++; l.passes == 1 {
-		l.uncentered = [2]float64{m.products[1].value(), m.products[2].value()}
+		l.uncentered = [2]float64{m.products[1].Value(), m.products[2].Value()}
 	}
 	a, settled = alignment{kl: m.centered(0), kk: m.centered(1), ll: m.centered(2)}, true
 	if err := engine.Finite(a.kl, a.kk, a.ll); err != nil {
 		return a, false, err
 	}
 	for s, norm := range [2]float64{a.kk, a.ll} {
-		again, err := sides[s].review(arena, m.sides[s], shrinkage{l.uncentered[s], m.products[1+s].value(), norm}, l.passes, r)
+		again, err := sides[s].review(arena, m.sides[s], shrinkage{l.uncentered[s], m.products[1+s].Value(), norm}, l.passes, r)
 		switch {
 		case err != nil:
 			return a, false, err
@@ -85,17 +86,8 @@ func (s *side[T]) removeRowEffects(a *engine.Arena, m margins, debiased bool) {
 	if s.offsets == nil {
 		s.offsets = engine.Zeros[T](a, s.n)
 	}
-	perRow, overall := centeringWeights(s.n, debiased)
+	perRow, overall := centering.Weights(s.n, debiased)
 	for i := range s.offsets {
 		s.offsets[i] += T((m.rows[i]+m.cols[i])/2*perRow - m.total*overall/2)
 	}
-}
-
-// centeringWeights returns what centering multiplies a row's sum, and the sum of all, by.
-func centeringWeights(rows int, debiased bool) (perRow, overall float64) {
-	n := float64(rows)
-	if debiased {
-		return 1 / (n - 2), 1 / ((n - 1) * (n - 2))
-	}
-	return 1 / n, 1 / (n * n)
 }

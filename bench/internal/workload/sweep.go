@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
-	"github.com/fairkl/fairkl-go/internal/statistic"
+	"github.com/fairkl/fairkl-go/internal/median"
 )
 
 const maxRows, maxCols = 20000, 4096
@@ -94,7 +94,7 @@ func (w Workload) exact() bool {
 	if pools := w.Function == "gram" || w.Function == "mmd"; pools && len(w.Inputs) == 2 {
 		rows += w.Inputs[1].Rows
 	}
-	return rows <= statistic.ExactMedianRows
+	return rows <= median.ExactRows
 }
 
 type drawer struct{ *rand.Rand }

@@ -1,4 +1,4 @@
-package statistic
+package stream
 
 import (
 	"cmp"
@@ -7,7 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
 // cloneVectors returns a copy of s that shares only its scatter matrices.
@@ -44,7 +46,7 @@ func (s *summary) inUnits(exponent [2]int) *summary {
 			floats.Scale(f*f*g, s.third[side][t])
 		}
 	}
-	for p, pair := range pairs {
+	for p, pair := range statistic.Pairs {
 		both := factor[pair[0]] * factor[pair[1]]
 		if s.fourth[p] *= both * both; p < len(s.scatters) {
 			floats.Scale(both, s.scatters[p].data)
@@ -69,12 +71,12 @@ func (s *summary) absorb(c engine.Call, other *summary) error {
 		for j := range origin {
 			gap[side][j] = (other.origin[side][j] - origin[j]) + (other.rest[side][j] - s.rest[side][j])
 			// The step from the heavier mean is the shorter, and so is its rounding error.
-			mean, step := total{origin[j], s.rest[side][j]}, gap[side][j]*(other.n/n)
+			mean, step := compensated.Total{Rounded: origin[j], Dropped: s.rest[side][j]}, gap[side][j]*(other.n/n)
 			if other.n > s.n {
-				mean, step = total{other.origin[side][j], other.rest[side][j]}, -gap[side][j]*(s.n/n)
+				mean, step = compensated.Total{Rounded: other.origin[side][j], Dropped: other.rest[side][j]}, -gap[side][j]*(s.n/n)
 			}
-			mean.add(step)
-			origin[j], s.rest[side][j] = mean.sum, mean.dropped
+			mean.Add(step)
+			origin[j], s.rest[side][j] = mean.Rounded, mean.Dropped
 		}
 	}
 	if s.debiased {
@@ -84,8 +86,8 @@ func (s *summary) absorb(c engine.Call, other *summary) error {
 		floats.Add(s.trace[:], other.trace[:])
 		floats.Add(s.fourth[:], other.fourth[:])
 		for side, third := range other.third {
-			add(s.third[side][0], third[0])
-			add(s.third[side][1], third[1])
+			engine.Add(s.third[side][0], third[0])
+			engine.Add(s.third[side][1], third[1])
 		}
 	}
 	weight := s.n * other.n / n
@@ -93,8 +95,8 @@ func (s *summary) absorb(c engine.Call, other *summary) error {
 	for p, m := range s.scatters {
 		_, err := m.sumRows(c.Aside(), 0, func(_ []float64, i, first int, row []float64) {
 			added, _ := other.scatters[p].row(i)
-			add(row, added)
-			floats.AddScaled(row, weight*gap[pairs[p][0]][i], gap[pairs[p][1]][first:])
+			engine.Add(row, added)
+			floats.AddScaled(row, weight*gap[statistic.Pairs[p][0]][i], gap[statistic.Pairs[p][1]][first:])
 		})
 		if err != nil {
 			return err
@@ -110,19 +112,19 @@ func (s *summary) moveDiagonals(c engine.Call, gap [2][]float64, share float64) 
 	var square [2]float64
 	for side := range gap {
 		delta[side] = floats.ScaleTo(engine.Take[float64](c.Arena, len(gap[side])), share, gap[side])
-		square[side] = dot(delta[side], delta[side])
+		square[side] = compensated.Dot(delta[side], delta[side])
 	}
 	var moved [2][2][]float64 // Σ (δₛ·zₛ)zₜ, where there is a scatter matrix to tell it
-	for p, pair := range pairs {
+	for p, pair := range statistic.Pairs {
 		k, l := pair[0], pair[1]
-		s.fourth[p] += 2*dot(s.third[k][l], delta[l]) + 2*dot(s.third[l][k], delta[k]) +
+		s.fourth[p] += 2*compensated.Dot(s.third[k][l], delta[l]) + 2*compensated.Dot(s.third[l][k], delta[k]) +
 			square[l]*s.trace[k] + square[k]*s.trace[l] + s.n*square[k]*square[l]
 		if p < len(s.scatters) {
 			var err error
 			if moved[k][l], moved[l][k], err = s.scatters[p].times(c, delta[k], delta[l]); err != nil {
 				return err
 			}
-			s.fourth[p] += 4 * dot(moved[k][l], delta[l])
+			s.fourth[p] += 4 * compensated.Dot(moved[k][l], delta[l])
 		}
 	}
 	for side := range s.trace {

@@ -1,18 +1,21 @@
-package statistic
+package stream
 
 import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/fairkl/fairkl-go/internal/centering"
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
 // align returns the inner products for the rows of s and, if it is debiased, those
 // of apart, which it overwrites. Entries between those and the rest come from the
 // scatter matrices, and entries among them are computed one by one.
-func (s *summary) align(c engine.Call, apart [2]dense.Matrix[float64]) (a alignment, err error) {
+func (s *summary) align(c engine.Call, apart [2]dense.Matrix[float64]) (a statistic.Products, err error) {
 	exponent, count := s.exponent, apart[0].Rows
 	for side, m := range apart {
 		if largest, _ := engine.Largest(m); largest > 0 && (largest > 0x1p100 || exponent[side] < 0) {
@@ -31,9 +34,9 @@ func (s *summary) align(c engine.Call, apart [2]dense.Matrix[float64]) (a alignm
 		for i := range count {
 			floats.Sub(m.Row(i), s.origin[side])
 			floats.Sub(m.Row(i), s.rest[side])
-			add(sums[side], m.Row(i))
+			engine.Add(sums[side], m.Row(i))
 			for j := range i {
-				entry := dot(m.Row(i), m.Row(j))
+				entry := compensated.Dot(m.Row(i), m.Row(j))
 				grams[side].Row(i)[j] = entry
 				rowSums[side][i] += entry
 				rowSums[side][j] += entry
@@ -43,7 +46,7 @@ func (s *summary) align(c engine.Call, apart [2]dense.Matrix[float64]) (a alignm
 
 	var products [3]float64
 	for p, m := range s.scatters {
-		k, l := pairs[p][0], pairs[p][1]
+		k, l := statistic.Pairs[p][0], statistic.Pairs[p][1]
 		norm, err := m.squaredNorm(c.Aside())
 		if products[p] = norm; err != nil {
 			return a, err
@@ -60,14 +63,14 @@ func (s *summary) align(c engine.Call, apart [2]dense.Matrix[float64]) (a alignm
 			return a, err
 		}
 		// Off the diagonal, one of the rest has the row sum zₛ·sumsₛ − aₛ.
-		withDiagonal := norm + 2*across + 2*dot(grams[k].Data, grams[l].Data)
-		along := s.fourth[p] - dot(s.third[k][l], sums[l]) - dot(s.third[l][k], sums[k]) + ofSums + dot(rowSums[k], rowSums[l])
-		totals := (sum(rowSums[k]) - s.trace[k]) * (sum(rowSums[l]) - s.trace[l])
-		products[p] = uCentered(s.n+float64(count), withDiagonal-s.fourth[p], along, totals)
+		withDiagonal := norm + 2*across + 2*compensated.Dot(grams[k].Data, grams[l].Data)
+		along := s.fourth[p] - compensated.Dot(s.third[k][l], sums[l]) - compensated.Dot(s.third[l][k], sums[k]) + ofSums + compensated.Dot(rowSums[k], rowSums[l])
+		totals := (compensated.Sum(rowSums[k]) - s.trace[k]) * (compensated.Sum(rowSums[l]) - s.trace[l])
+		products[p] = centering.UProduct(s.n+float64(count), withDiagonal-s.fourth[p], along, totals)
 		if p > 0 && products[p] <= 0x1p-44*withDiagonal {
-			return alignment{}, c.Checkpoint(1) // only rounding is left
+			return a, c.Checkpoint(1) // only rounding is left
 		}
 	}
-	a = alignment{kl: products[0], kk: products[1], ll: products[2], exponent: 2 * float64(exponent[0]+exponent[1])}
+	a = statistic.Products{OfPairs: products, Exponent: 2 * float64(exponent[0]+exponent[1])}
 	return a, c.Checkpoint(1)
 }

@@ -1,19 +1,23 @@
-package statistic
+// Package stream finds linear HSIC and CKA from batches of rows, in memory that
+// does not grow with their number.
+package stream
 
 import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/scatter"
+	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
-// Stream is what linear HSIC and CKA need of the pairs of rows seen so far.
+// Linear is what linear HSIC and CKA need of the pairs of rows seen so far.
 //
 // Add and Merge return the next stream and leave this one readable, so an error
 // loses nothing. As with append, only the latest may be added to.
-type Stream[T dense.Float] struct {
+type Linear[T dense.Float] struct {
 	// Request is set before the first rows. Without Normalized the stream gives
 	// only HSIC, and keeps XᵀY alone.
-	Request
+	statistic.Request
 
 	folded *summary // or nil
 	// held is rows that wait until they are enough to repay a pass over the summary.
@@ -22,7 +26,7 @@ type Stream[T dense.Float] struct {
 }
 
 // Rows returns the number of rows seen.
-func (s Stream[T]) Rows() int {
+func (s Linear[T]) Rows() int {
 	if s.folded == nil {
 		return s.held[0].Rows
 	}
@@ -30,10 +34,10 @@ func (s Stream[T]) Rows() int {
 }
 
 // Cols returns the width of each side, or zeros before the first rows.
-func (s Stream[T]) Cols() (x, y int) { return s.held[0].Cols, s.held[1].Cols }
+func (s Linear[T]) Cols() (x, y int) { return s.held[0].Cols, s.held[1].Cols }
 
 // Footprint returns the bytes that a stream of these widths takes while it is added to.
-func (s Stream[T]) Footprint(xCols, yCols int) float64 {
+func (s Linear[T]) Footprint(xCols, yCols int) float64 {
 	x, y := float64(xCols), float64(yCols)
 	entries := x * y
 	if s.Normalized {
@@ -44,7 +48,7 @@ func (s Stream[T]) Footprint(xCols, yCols int) float64 {
 
 // enoughRows returns the fewest rows that are folded at once: a band or more,
 // with about as many entries as the summary.
-func (s Stream[T]) enoughRows(xCols, yCols int) int {
+func (s Linear[T]) enoughRows(xCols, yCols int) int {
 	rows := min(xCols, yCols) / 2
 	if s.Normalized {
 		rows = (xCols + yCols) * 3 / 4
@@ -53,7 +57,7 @@ func (s Stream[T]) enoughRows(xCols, yCols int) int {
 }
 
 // Add returns the stream with the rows of x and y, which have its widths.
-func (s Stream[T]) Add(c engine.Call, x, y dense.Matrix[T]) (Stream[T], error) {
+func (s Linear[T]) Add(c engine.Call, x, y dense.Matrix[T]) (Linear[T], error) {
 	batch, enough := [2]dense.Matrix[T]{x, y}, s.enoughRows(x.Cols, y.Cols)
 	s.held[0].Cols, s.held[1].Cols = x.Cols, y.Cols
 	if x.Rows >= enough && !s.Debiased {
@@ -75,7 +79,7 @@ func (s Stream[T]) Add(c engine.Call, x, y dense.Matrix[T]) (Stream[T], error) {
 }
 
 // Merge returns the stream with the rows of other, which has its request and widths.
-func (s Stream[T]) Merge(c engine.Call, other Stream[T]) (_ Stream[T], err error) {
+func (s Linear[T]) Merge(c engine.Call, other Linear[T]) (_ Linear[T], err error) {
 	if other.folded != nil {
 		s.held[0].Cols, s.held[1].Cols = other.Cols()
 		merged := other.folded.clone()
@@ -91,11 +95,11 @@ func (s Stream[T]) Merge(c engine.Call, other Stream[T]) (_ Stream[T], err error
 }
 
 // Value returns the HSIC or, if normalized, the CKA of all rows seen.
-func (s Stream[T]) Value(c engine.Call, normalized bool) (_ float64, err error) {
-	r := Request{Debiased: s.Debiased, Normalized: normalized}
+func (s Linear[T]) Value(c engine.Call, normalized bool) (_ float64, err error) {
+	r := statistic.Request{Debiased: s.Debiased, Normalized: normalized}
 	if s.folded == nil {
 		linear := kernel.Spec{Kind: kernel.Polynomial, Degree: 1, Scale: 1}
-		return Dependence(c, Sample[T]{linear, s.held[0]}, Sample[T]{linear, s.held[1]}, r)
+		return statistic.Dependence(c, statistic.Sample[T]{Kernel: linear, Data: s.held[0]}, statistic.Sample[T]{Kernel: linear, Data: s.held[1]}, r)
 	}
 	if s.held[0].Rows > 0 {
 		if s, err = s.fold(c.Part(0, 0.9), [2]dense.Matrix[T]{}); err != nil {
@@ -107,12 +111,12 @@ func (s Stream[T]) Value(c engine.Call, normalized bool) (_ float64, err error) 
 	if err != nil {
 		return 0, err
 	}
-	value := a.value(s.Rows(), r)
+	value := a.Value(s.Rows(), r)
 	return value, engine.Finite(value)
 }
 
 // fold moves the held rows and those of batch into the summary.
-func (s Stream[T]) fold(c engine.Call, batch [2]dense.Matrix[T]) (_ Stream[T], err error) {
+func (s Linear[T]) fold(c engine.Call, batch [2]dense.Matrix[T]) (_ Linear[T], err error) {
 	defer c.Arena.Rewind(c.Arena.Mark())
 	var all [2]dense.Matrix[T]
 	for side, held := range s.held {
@@ -125,7 +129,7 @@ func (s Stream[T]) fold(c engine.Call, batch [2]dense.Matrix[T]) (_ Stream[T], e
 		if batch[0].Rows == 0 {
 			ordinary = 0 // the held rows may all be outliers
 		}
-		if rest, err = moveFarthestLast(c, all, ordinary, [2]int{heldApart(all[0].Cols), heldApart(all[1].Cols)}); err != nil {
+		if rest, err = scatter.MoveFarthestLast(c, all, ordinary, [2]int{heldApart(all[0].Cols), heldApart(all[1].Cols)}); err != nil {
 			return s, err
 		}
 	}
@@ -142,10 +146,10 @@ func (s Stream[T]) fold(c engine.Call, batch [2]dense.Matrix[T]) (_ Stream[T], e
 // heldApart returns the most of a side's farthest rows that stay out of the summary.
 // More outliers than columns cannot be at right angles, so they have large entries
 // off the diagonal too, beside which the diagonal is harmless.
-func heldApart(cols int) int { return min(max(2*cols, apartOfEach), 16*apartOfEach) }
+func heldApart(cols int) int { return min(max(2*cols, scatter.ApartOfEach), 16*scatter.ApartOfEach) }
 
 // with returns the stream whose summary includes batch.
-func (s Stream[T]) with(c engine.Call, batch [2]dense.Matrix[T]) (_ Stream[T], err error) {
+func (s Linear[T]) with(c engine.Call, batch [2]dense.Matrix[T]) (_ Linear[T], err error) {
 	s.folded, err = extend(c, s.folded, batch, s.Request)
 	return s, err
 }

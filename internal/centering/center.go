@@ -1,18 +1,21 @@
-package statistic
+// Package centering takes the row and column effects out of a square matrix:
+// HKH or, for the debiased estimators, Székely and Rizzo's U-centering.
+package centering
 
 import (
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
-// Center writes the square matrix k to dst, centered or, if debiased, U-centered.
-func Center[T dense.Float](c engine.Call, dst, k dense.Matrix[T], debiased bool) error {
+// Apply writes the square matrix k to dst, centered or, if debiased, U-centered.
+func Apply[T dense.Float](c engine.Call, dst, k dense.Matrix[T], debiased bool) error {
 	n := k.Rows
-	job := centerJob[T]{dst: dst, bands: newBands(k), debiased: debiased}
-	job.height = engine.RoundUp(job.height, marginRows)
+	job := centerJob[T]{dst: dst, Bands: engine.NewBands(k), debiased: debiased}
+	job.Height = engine.RoundUp(job.Height, marginRows)
 	job.rows, job.cols = engine.Zeros[float64](c.Arena, n), engine.Zeros[float64](c.Arena, n)
-	if err := engine.Reduce(c.Part(0, 0.4), job.work(), n, marginsJob[T](job)); err != nil {
+	if err := engine.Reduce(c.Part(0, 0.4), job.Work(), n, marginsJob[T](job)); err != nil {
 		return err
 	}
 	if debiased {
@@ -22,8 +25,8 @@ func Center[T dense.Float](c engine.Call, dst, k dense.Matrix[T], debiased bool)
 		}
 	}
 
-	perRow, overall := centeringWeights(n, debiased)
-	mean := sum(job.rows) * overall
+	perRow, overall := Weights(n, debiased)
+	mean := compensated.Sum(job.rows) * overall
 	job.mean, job.rowOffset, job.colOffset = T(mean), engine.Take[T](c.Arena, n), engine.Take[T](c.Arena, n)
 	half := (mean + float64(job.mean)) / 2
 	// The two sums of a symmetric matrix differ by rounding, which would make the result lopsided.
@@ -37,7 +40,7 @@ func Center[T dense.Float](c engine.Call, dst, k dense.Matrix[T], debiased bool)
 	if err != nil {
 		return err
 	}
-	if err = engine.Each(c.Part(0.4, 1), job.work(), job); err == nil && reach+max(mean, -mean) > engine.MaxOf[T]()*0x1p-60 {
+	if err = engine.Each(c.Part(0.4, 1), job.Work(), job); err == nil && reach+max(mean, -mean) > engine.MaxOf[T]()*0x1p-60 {
 		_, err = engine.Largest(dst)
 	}
 	return err
@@ -58,7 +61,7 @@ func symmetricMargins[T dense.Float](rows, cols []float64, k dense.Matrix[T]) bo
 const marginRows, marginVectors = 32, 64
 
 type centerJob[T dense.Float] struct {
-	bands[T]
+	engine.Bands[T]
 	dst      dense.Matrix[T]
 	debiased bool
 
@@ -68,7 +71,7 @@ type centerJob[T dense.Float] struct {
 }
 
 func (job centerJob[T]) Do(t engine.Task) {
-	top, band := job.at(t.Index)
+	top, band := job.At(t.Index)
 	const callEntries = 1 << 14
 	for i, height := 0, engine.Pieces(callEntries, band.Cols); i < band.Rows; i += height {
 		rows := band.View(i, 0, min(height, band.Rows-i), band.Cols)
@@ -83,7 +86,7 @@ type marginsJob[T dense.Float] centerJob[T]
 
 func (job marginsJob[T]) Do(t engine.Task) {
 	routines := simd.For[T]()
-	top, band := job.at(t.Index)
+	top, band := job.At(t.Index)
 	width, partial := marginVectors*routines.Lanes, engine.Take[T](t.Arena, engine.RoundUp(band.Cols, routines.Lanes))
 	height := marginRows
 	if band.Cols > width {
@@ -100,21 +103,21 @@ func (job marginsJob[T]) Do(t engine.Task) {
 	}
 }
 
-func (job marginsJob[T]) Merge(t engine.Task) { add(job.cols, t.Sums) }
+func (job marginsJob[T]) Merge(t engine.Task) { engine.Add(job.cols, t.Sums) }
 
-// CenteringMatrix writes I − 11ᵀ/n to dst.
-func CenteringMatrix[T dense.Float](c engine.Call, dst dense.Matrix[T]) error {
-	job := centeringMatrixJob[T]{newBands(dst), engine.Bias(c.Arena, dst.Cols, T(-1/float64(dst.Cols)))}
-	return engine.Each(c, job.work(), job)
+// Matrix writes I − 11ᵀ/n to dst.
+func Matrix[T dense.Float](c engine.Call, dst dense.Matrix[T]) error {
+	job := matrixJob[T]{engine.NewBands(dst), engine.Bias(c.Arena, dst.Cols, T(-1/float64(dst.Cols)))}
+	return engine.Each(c, job.Work(), job)
 }
 
-type centeringMatrixJob[T dense.Float] struct {
-	bands[T]
+type matrixJob[T dense.Float] struct {
+	engine.Bands[T]
 	row []T
 }
 
-func (job centeringMatrixJob[T]) Do(t engine.Task) {
-	top, band := job.at(t.Index)
+func (job matrixJob[T]) Do(t engine.Task) {
+	top, band := job.At(t.Index)
 	for i := range band.Rows {
 		copy(band.Row(i), job.row)
 		band.Row(i)[top+i] = T(1 - 1/float64(job.Cols))

@@ -1,33 +1,36 @@
-package statistic
+// Package scatter measures rows about their mean, in feature space: their distances
+// from it, and the scatter matrices XᵀY of their centered columns.
+package scatter
 
 import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
-// scatterNorms returns ‖XᵀY‖² for the centered sides and, if withNorms, ‖XᵀX‖²
+// Norms returns ‖XᵀY‖² for the centered sides and, if withNorms, ‖XᵀX‖²
 // and ‖YᵀY‖². Each side's Shift is near its mean, and rests is what remains of that.
-func scatterNorms[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool) (norms [3]float64, rests [2][]float64, err error) {
-	var totals [3]total
-	rests, err = scatterPairs(c, sides, withNorms, func(p, i, j int, row []float64) { totals[p].add(squares(row, p > 0, i == j)) })
+func Norms[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool) (norms [3]float64, rests [2][]float64, err error) {
+	var totals [3]compensated.Total
+	rests, err = VisitPairs(c, sides, withNorms, func(p, i, j int, row []float64) { totals[p].Add(Squares(row, p > 0, i == j)) })
 	for p := range norms {
-		norms[p] = totals[p].value()
+		norms[p] = totals[p].Value()
 	}
 	return norms, rests, err
 }
 
-// scatterPairs is scatter for two sides, whose matrices it numbers as pairs does.
-func scatterPairs[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool, visit func(p, i, j int, row []float64)) ([2][]float64, error) {
+// VisitPairs is Visit for two sides. It numbers XᵀY, XᵀX and YᵀY from 0.
+func VisitPairs[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool, visit func(p, i, j int, row []float64)) ([2][]float64, error) {
 	split := 1
 	if withNorms {
 		split = 0
 	}
-	rests, err := scatter(c, sides[:], split, func(k, l, i, j int, row []float64) {
+	rests, err := Visit(c, sides[:], split, func(k, l, i, j int, row []float64) {
 		visit([2][2]int{{1, 0}, {0, 2}}[k][l], i, j, row)
 	})
 	return [2][]float64(rests), err
@@ -35,11 +38,11 @@ func scatterPairs[T dense.Float](c engine.Call, sides [2]engine.Columns[T], with
 
 // A rowVisitor gets the entries from column j on of row i of XₖᵀXₗ, where k ≤ l.
 // Where they are equal, it gets only the upper triangle.
-type rowVisitor func(k, l, i, j int, row []float64)
+type RowVisitor func(k, l, i, j int, row []float64)
 
-// squares returns what a part of a row adds to the squared norm of its matrix.
-func squares(row []float64, mirrored, startsOnDiagonal bool) float64 {
-	switch sum := dot(row, row); {
+// Squares returns what a part of a row adds to the squared norm of its matrix.
+func Squares(row []float64, mirrored, startsOnDiagonal bool) float64 {
+	switch sum := compensated.Dot(row, row); {
 	case !mirrored:
 		return sum
 	case startsOnDiagonal:
@@ -49,12 +52,12 @@ func squares(row []float64, mirrored, startsOnDiagonal bool) float64 {
 	}
 }
 
-// scatter visits XₖᵀXₗ for the centered sides with k < split ≤ l or, if split is 0,
+// Visit visits XₖᵀXₗ for the centered sides with k < split ≤ l or, if split is 0,
 // for all. It does so on one goroutine at a time, and in a fixed order.
 //
 // These are parts of ZᵀZ for Z = [X₀ X₁ …]. A task multiplies a band of rows for
 // one block of it, and the block is visited once its last band has been merged.
-func scatter[T dense.Float](c engine.Call, sides []engine.Columns[T], split int, visit rowVisitor) (rests [][]float64, err error) {
+func Visit[T dense.Float](c engine.Call, sides []engine.Columns[T], split int, visit RowVisitor) (rests [][]float64, err error) {
 	job := &scatterJob[T]{sides: sides, visit: visit, chunk: engine.Chunk, band: 8 * engine.Chunk}
 	n, width, narrowest := sides[0].Rows, 0, [2]int{1024, 1024}
 	for k, side := range sides {
@@ -115,7 +118,7 @@ type scatterJob[T dense.Float] struct {
 	factors, products []float64 // the same, over the present block's bands so far
 
 	rest  []float64 // the mean of each shifted column of Z
-	visit rowVisitor
+	visit RowVisitor
 }
 
 // eachTile lays the tiles of a block one after another, and returns their size.
@@ -158,7 +161,7 @@ func (job *scatterJob[T]) Do(t engine.Task) {
 }
 
 func (job *scatterJob[T]) Merge(t engine.Task) {
-	add(job.factors, t.Sums[:job.span])
+	engine.Add(job.factors, t.Sums[:job.span])
 	simd.For[T]().Accumulate(job.products, dense.Of(1, job.entries, engine.Recast[T](t.Sums[job.span:])))
 	if (t.Index+1)%job.bands != 0 {
 		return

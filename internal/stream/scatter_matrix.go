@@ -1,10 +1,11 @@
-package statistic
+package stream
 
 import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/scatter"
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
@@ -46,13 +47,13 @@ func (m scatterMatrix) sumRows(c engine.Call, count int, visit func(sums []float
 				visit(t.Sums, i, first, row)
 			}
 		},
-		Then: func(t engine.Task) { add(totals, t.Sums) },
+		Then: func(t engine.Task) { engine.Add(totals, t.Sums) },
 	})
 }
 
 func (m scatterMatrix) squaredNorm(c engine.Call) (float64, error) {
 	norm, err := m.sumRows(c, 1, func(sums []float64, i, first int, row []float64) {
-		sums[0] += squares(row, m.symmetric, i == first)
+		sums[0] += scatter.Squares(row, m.symmetric, i == first)
 	})
 	return norm[0], err
 }
@@ -68,7 +69,7 @@ func (m scatterMatrix) times(c engine.Call, u, v []float64) (left, right []float
 		simd.For[float64]().MatVec(right[i:], dense.Of(1, len(row), row), v[first:])
 	})
 	if m.symmetric {
-		add(left, right)
+		engine.Add(left, right)
 		right = left
 	}
 	return left, right, err

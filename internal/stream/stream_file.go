@@ -1,4 +1,4 @@
-package statistic
+package stream
 
 import (
 	"fmt"
@@ -6,10 +6,11 @@ import (
 
 	"github.com/fairkl/fairkl-go/internal/archive"
 	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
 // Put stores a stream that has all three scatter matrices.
-func (s Stream[T]) Put(f *archive.File) {
+func (s Linear[T]) Put(f *archive.File) {
 	for side, held := range s.held {
 		if held.Rows > 0 {
 			archive.PutMatrix(f, fmt.Sprint("held", side), held)
@@ -27,8 +28,8 @@ func (s Stream[T]) Put(f *archive.File) {
 	archive.PutVector(f, "fourth", s.folded.fourth[:])
 }
 
-// LoadStream returns what Put stored, or leaves an error in f.
-func LoadStream[T dense.Float](f *archive.File, r Request) (s Stream[T]) {
+// Load returns what Put stored, or leaves an error in f.
+func Load[T dense.Float](f *archive.File, r statistic.Request) (s Linear[T]) {
 	if s.Request = r; f.Has("held0") || f.Has("held1") {
 		s.held[0] = archive.Matrix[T](f, "held0", archive.Any, archive.Any)
 		s.held[1] = archive.Matrix[T](f, "held1", s.held[0].Rows, archive.Any)
@@ -77,18 +78,4 @@ func (s *summary) eachVector(xCols, yCols int, visit func(name string, v *[]floa
 		m := &s.scatters[p]
 		visit(fmt.Sprint("scatter", p), &m.data, m.start(m.rows))
 	}
-}
-
-// Put stores a comparison that is not empty.
-func (a Comparison) Put(f *archive.File) {
-	archive.PutMatrix(f, "products", a.Products)
-	archive.PutVector(f, "norms", a.Norms)
-	archive.PutVector(f, "exponents", a.Exponents)
-}
-
-// LoadComparison returns what Put stored, or leaves an error in f.
-func LoadComparison(f *archive.File) Comparison {
-	products := archive.Matrix[float64](f, "products", archive.Any, archive.Any)
-	layers := products.Rows + products.Cols
-	return Comparison{products, archive.Vector[float64](f, "norms", layers), archive.Vector[float64](f, "exponents", layers)}
 }

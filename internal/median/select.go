@@ -1,4 +1,4 @@
-package statistic
+package median
 
 import (
 	"math/bits"

@@ -1,4 +1,5 @@
-package statistic
+// Package median finds the median distance between rows, which is the default bandwidth.
+package median
 
 import (
 	"errors"
@@ -10,8 +11,8 @@ import (
 	"github.com/fairkl/fairkl-go/internal/engine"
 )
 
-// ExactMedianRows is the most rows for which MedianDistance takes every pair.
-const ExactMedianRows = 2048
+// ExactRows is the most rows for which Distance takes every pair.
+const ExactRows = 2048
 
 // Above it, the pairs are those within random groups of rows, which unlike
 // single pairs can use the micro-kernel. The seed is fixed for good.
@@ -29,39 +30,39 @@ const Euclidean, Absolute Metric = false, true
 // ErrAllSame says that the rows which were looked at do not differ, though others might.
 var ErrAllSame = errors.New("all the same")
 
-// median is the rows that a median is taken from.
-type median[T dense.Float] struct {
+// search is the rows that a median is taken from.
+type search[T dense.Float] struct {
 	Metric
 	rows dense.Stack[T]
 	// listed says that rows has the groups one after another, in place of all rows.
 	listed bool
 }
 
-// MedianDistance returns the median distance between the rows of all samples
+// Distance returns the median distance between the rows of all samples
 // together. Where that is 0 it is the median of the distances that are not,
 // and where all are 0 it is 1.
-func MedianDistance[T dense.Float](c engine.Call, metric Metric, samples ...dense.Matrix[T]) (float64, error) {
-	return median[T]{Metric: metric, rows: samples}.find(c)
+func Distance[T dense.Float](c engine.Call, metric Metric, samples ...dense.Matrix[T]) (float64, error) {
+	return search[T]{Metric: metric, rows: samples}.find(c)
 }
 
-// MedianRows lists the rows, out of n, that MedianDistance looks at.
-func MedianRows(n int) (rows []int) {
-	for i := 0; i < n && n <= ExactMedianRows; i++ {
+// Rows lists the rows, out of n, that Distance looks at.
+func Rows(n int) (rows []int) {
+	for i := 0; i < n && n <= ExactRows; i++ {
 		rows = append(rows, i)
 	}
-	for g := 0; g < groups && n > ExactMedianRows; g++ {
+	for g := 0; g < groups && n > ExactRows; g++ {
 		chosen := group(g, n)
 		rows = append(rows, chosen[:]...)
 	}
 	return rows
 }
 
-// MedianOfListed is MedianDistance for n rows, of which x has the MedianRows.
-func MedianOfListed[T dense.Float](c engine.Call, metric Metric, x dense.Matrix[T], n int) (float64, error) {
-	return median[T]{metric, dense.Stack[T]{x}, n > ExactMedianRows}.find(c)
+// OfListed is Distance for n rows, of which x has those that Rows lists.
+func OfListed[T dense.Float](c engine.Call, metric Metric, x dense.Matrix[T], n int) (float64, error) {
+	return search[T]{metric, dense.Stack[T]{x}, n > ExactRows}.find(c)
 }
 
-func (m median[T]) find(c engine.Call) (float64, error) {
+func (m search[T]) find(c engine.Call) (float64, error) {
 	largest, err := engine.Largest(m.rows...)
 	if err != nil {
 		return 0, err
@@ -77,15 +78,15 @@ func (m median[T]) find(c engine.Call) (float64, error) {
 	return m.scaled(c, math.Ldexp(1, min(headroom-engine.Exponent[T](largest), engine.Exponent[T](math.MaxFloat64))))
 }
 
-func (m median[T]) scaled(c engine.Call, scale float64) (_ float64, err error) {
+func (m search[T]) scaled(c engine.Call, scale float64) (_ float64, err error) {
 	defer c.Arena.Rewind(c.Arena.Mark())
 	n, how := m.rows.Rows(), engine.Plain[T](c.Arena, m.rows.Cols())
 	how.Scale = T(scale)
 
 	var sums []T // of the squares, or the sizes, of two rows' differences
-	if n <= ExactMedianRows {
+	if n <= ExactRows {
 		sums = engine.Take[T](c.Arena, n*(n-1)/2)
-		err = m.listPairs(c, sums, gather(c.Arena, m.rows, n, func(k int) int { return k }), how)
+		err = m.listPairs(c, sums, engine.Gather(c.Arena, m.rows, n, func(k int) int { return k }), how)
 	} else if sums, err = m.sampledPairs(c, how); err == nil && slices.Max(sums) == 0 {
 		if m.listed {
 			return 0, ErrAllSame
@@ -132,16 +133,8 @@ func countZeros[T dense.Float](values []T) (zeros int) {
 	return zeros
 }
 
-func gather[T dense.Float](a *engine.Arena, rows dense.Stack[T], n int, index func(k int) int) dense.Matrix[T] {
-	m := engine.TakeMatrix[T](a, n, rows.Cols())
-	for k := range n {
-		copy(m.Row(k), rows.Row(index(k)))
-	}
-	return m
-}
-
 // listPairs lists the pairs i < j, row by row.
-func (m median[T]) listPairs(c engine.Call, sums []T, x dense.Matrix[T], how engine.Packing[T]) error {
+func (m search[T]) listPairs(c engine.Call, sums []T, x dense.Matrix[T], how engine.Packing[T]) error {
 	product, err := engine.NewProduct(c, x, x, how)
 	if err != nil {
 		return err
@@ -176,7 +169,7 @@ func group(g, n int) (chosen [groupRows]int) {
 	return chosen
 }
 
-func (m median[T]) sampledPairs(c engine.Call, how engine.Packing[T]) ([]T, error) {
+func (m search[T]) sampledPairs(c engine.Call, how engine.Packing[T]) ([]T, error) {
 	const perGroup = groupRows * (groupRows - 1) / 2
 	sums := engine.Take[T](c.Arena, groups*perGroup)
 	work := engine.Work{Tasks: groups, Cycles: groups * float64(2000+64*m.rows.Cols())}
@@ -185,15 +178,15 @@ func (m median[T]) sampledPairs(c engine.Call, how engine.Packing[T]) ([]T, erro
 		for k := 0; k < groupRows && m.listed; k++ {
 			chosen[k] = t.Index*groupRows + k
 		}
-		x := gather(t.Arena, m.rows, groupRows, func(k int) int { return chosen[k] })
+		x := engine.Gather(t.Arena, m.rows, groupRows, func(k int) int { return chosen[k] })
 		_ = m.listPairs(engine.Within(t), sums[t.Index*perGroup:], x, how) // it has no context to fail by
 	}))
 }
 
 // rareDifferences serves rows that are nearly all the same. Nearly all distances
 // that are not 0 then lie between that common row and another.
-func (m median[T]) rareDifferences(a *engine.Arena, scale float64) []T {
-	common := medianRow(a, gather(a, m.rows, 15, func(k int) int { return engine.SampleIndex(k, m.rows.Rows()) }))
+func (m search[T]) rareDifferences(a *engine.Arena, scale float64) []T {
+	common := engine.MedianRow(a, engine.Gather(a, m.rows, 15, func(k int) int { return engine.SampleIndex(k, m.rows.Rows()) }))
 	sums := engine.Take[T](a, m.rows.Rows())
 	for i := range sums {
 		var sum float64

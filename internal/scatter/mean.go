@@ -1,4 +1,4 @@
-package statistic
+package scatter
 
 import (
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -6,32 +6,12 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
-// bands cuts the rows of a matrix into tasks for a pass that only reads it.
-type bands[T dense.Float] struct {
-	dense.Matrix[T]
-	height int
-}
-
-func newBands[T dense.Float](x dense.Matrix[T]) bands[T] {
-	const taskEntries, leastRows = 1 << 14, 8
-	return bands[T]{x, max(taskEntries/x.Cols, leastRows)}
-}
-
-func (b bands[T]) work() engine.Work {
-	return engine.Work{Tasks: (b.Rows + b.height - 1) / b.height, Cycles: float64(b.Rows) * float64(b.Cols+4) * float64(dense.SizeOf[T]()) / 4}
-}
-
-func (b bands[T]) at(task int) (top int, rows dense.Matrix[T]) {
-	top = task * b.height
-	return top, b.View(top, 0, min(b.height, b.Rows-top), b.Cols)
-}
-
-// meanRow returns the mean of the rows of x.
-func meanRow[T dense.Float](c engine.Call, x dense.Matrix[T]) ([]float64, error) {
-	mean, bands := engine.Zeros[float64](c.Arena, x.Cols), newBands(x)
-	err := engine.Reduce(c.Aside(), bands.work(), x.Cols, engine.Funcs{
+// Mean returns the mean of the rows of x.
+func Mean[T dense.Float](c engine.Call, x dense.Matrix[T]) ([]float64, error) {
+	mean, bands := engine.Zeros[float64](c.Arena, x.Cols), engine.NewBands(x)
+	err := engine.Reduce(c.Aside(), bands.Work(), x.Cols, engine.Funcs{
 		Func: func(t engine.Task) {
-			_, rows := bands.at(t.Index)
+			_, rows := bands.At(t.Index)
 			if wide, together := sideBySide(rows); together > 0 {
 				sums := engine.Zeros[float64](t.Arena, wide.Cols)
 				simd.For[T]().Accumulate(sums, wide)
@@ -40,7 +20,7 @@ func meanRow[T dense.Float](c engine.Call, x dense.Matrix[T]) ([]float64, error)
 			}
 			simd.For[T]().Accumulate(t.Sums, rows)
 		},
-		Then: func(t engine.Task) { add(mean, t.Sums) },
+		Then: func(t engine.Task) { engine.Add(mean, t.Sums) },
 	})
 	if err != nil {
 		return nil, err
@@ -51,24 +31,20 @@ func meanRow[T dense.Float](c engine.Call, x dense.Matrix[T]) ([]float64, error)
 	return mean, engine.Finite(mean...)
 }
 
-func rounded[T dense.Float](a *engine.Arena, x []float64) []T {
-	return dense.Convert(engine.TakeMatrix[T](a, 1, len(x)), dense.Of(1, len(x), x)).Data
-}
-
-// spreads returns each row's squared distance from the point origin + rest.
+// Spreads returns each row's squared distance from the point origin + rest.
 // The two parts hold more digits of the mean than one T can.
-func spreads[T dense.Float](c engine.Call, x dense.Matrix[T], origin []T, rest []float64) ([]float64, error) {
+func Spreads[T dense.Float](c engine.Call, x dense.Matrix[T], origin []T, rest []float64) ([]float64, error) {
 	return scaledSpreads(c, x, origin, rest, 1)
 }
 
 // scaledSpreads multiplies the distances by scale, which keeps their squares in range.
 func scaledSpreads[T dense.Float](c engine.Call, x dense.Matrix[T], origin []T, rest []float64, scale T) ([]float64, error) {
-	norms, bands := engine.Take[float64](c.Arena, x.Rows), newBands(x)
-	how := engine.Packing[T]{Shift: rounded[T](c.Arena, rest), Scale: scale, Chunk: 32}
-	return norms, engine.Each(c.Aside(), bands.work(), engine.Func(func(t engine.Task) {
-		top, rows := bands.at(t.Index)
+	norms, bands := engine.Take[float64](c.Arena, x.Rows), engine.NewBands(x)
+	how := engine.Packing[T]{Shift: engine.Rounded[T](c.Arena, rest), Scale: scale, Chunk: 32}
+	return norms, engine.Each(c.Aside(), bands.Work(), engine.Func(func(t engine.Task) {
+		top, rows := bands.At(t.Index)
 		if x.Cols < engine.LongRow {
-			copy(norms[top:], engine.PackHere(t, shiftRows(t.Arena, rows, origin), how).Norms)
+			copy(norms[top:], engine.PackHere(t, ShiftRows(t.Arena, rows, origin), how).Norms)
 			return
 		}
 		for i := range rows.Rows {
@@ -77,8 +53,8 @@ func scaledSpreads[T dense.Float](c engine.Call, x dense.Matrix[T], origin []T, 
 	}))
 }
 
-// shiftRows returns a copy of x with origin taken from each row.
-func shiftRows[T dense.Float](a *engine.Arena, x dense.Matrix[T], origin []T) dense.Matrix[T] {
+// ShiftRows returns a copy of x with origin taken from each row.
+func ShiftRows[T dense.Float](a *engine.Arena, x dense.Matrix[T], origin []T) dense.Matrix[T] {
 	shifted, done := engine.TakeMatrix[T](a, x.Rows, x.Cols), 0
 	if wide, together := sideBySide(x); together > 0 {
 		origins := engine.Take[T](a, wide.Cols)

@@ -1,4 +1,4 @@
-package statistic
+package stream
 
 import (
 	"math"
@@ -6,9 +6,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/scatter"
 	"github.com/fairkl/fairkl-go/internal/simd"
+	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
 // summary is the central moments of paired rows. Below, zₛ is a row of side s less
@@ -30,7 +33,7 @@ type summary struct {
 }
 
 // extend returns the summary of the rows of old, which may be nil, and of batch.
-func extend[T dense.Float](c engine.Call, old *summary, batch [2]dense.Matrix[T], r Request) (*summary, error) {
+func extend[T dense.Float](c engine.Call, old *summary, batch [2]dense.Matrix[T], r statistic.Request) (*summary, error) {
 	var exponent [2]int
 	quick := true
 	for side, m := range batch {
@@ -82,7 +85,7 @@ func firstStep[T dense.Float](m dense.Matrix[T]) (step float64) {
 // keeps enough of its squared norm, which is at least trace²/columns, without its diagonal.
 func (s *summary) hasLightDiagonal(rows float64) bool {
 	for side, trace := range s.trace {
-		if s.fourth[1+side]*s.n/rows > (1-1/harmlessDiagonal[float32]())*trace*trace/float64(len(s.origin[side])) {
+		if s.fourth[1+side]*s.n/rows > (1-1/statistic.HarmlessDiagonal[float32]())*trace*trace/float64(len(s.origin[side])) {
 			return false
 		}
 	}
@@ -90,26 +93,26 @@ func (s *summary) hasLightDiagonal(rows float64) bool {
 }
 
 // summarize is extend in T, for a batch that is in the units of exponent.
-func summarize[T dense.Float](c engine.Call, old *summary, batch [2]dense.Matrix[T], exponent [2]int, r Request) (*summary, error) {
+func summarize[T dense.Float](c engine.Call, old *summary, batch [2]dense.Matrix[T], exponent [2]int, r statistic.Request) (*summary, error) {
 	s := &summary{n: float64(batch[0].Rows), exponent: exponent, debiased: r.Debiased}
 	var sides [2]engine.Columns[T]
 	for side, m := range batch {
 		sides[side] = engine.Columns[T]{Matrix: m, Shift: m.Row(0)} // which centers a constant side exactly
 		if firstStep(m) > 0 {
-			mean, err := meanRow(c, m)
+			mean, err := scatter.Mean(c, m)
 			if err != nil {
 				return nil, err
 			}
-			sides[side].Shift = rounded[T](c.Arena, mean)
+			sides[side].Shift = engine.Rounded[T](c.Arena, mean)
 		}
 		s.origin[side] = dense.Widen(dense.Of(1, m.Cols, sides[side].Shift)).Data
 	}
-	for p, pair := range pairs {
+	for p, pair := range statistic.Pairs {
 		if p == 0 || r.Normalized {
 			s.scatters = append(s.scatters, newScatterMatrix(batch[pair[0]].Cols, batch[pair[1]].Cols, p > 0))
 		}
 	}
-	rests, err := scatterPairs(c.Part(0, 0.95), sides, r.Normalized, func(p, i, j int, row []float64) {
+	rests, err := scatter.VisitPairs(c.Part(0, 0.95), sides, r.Normalized, func(p, i, j int, row []float64) {
 		stored, first := s.scatters[p].row(i)
 		copy(stored[j-first:], row)
 	})
@@ -130,22 +133,22 @@ func measureDiagonals[T dense.Float](c engine.Call, s *summary, sides [2]engine.
 	var diagonals [2][]float64
 	var weights [2][]T
 	for side, m := range sides {
-		diagonal, err := spreads(c, m.Matrix, m.Shift, s.rest[side])
+		diagonal, err := scatter.Spreads(c, m.Matrix, m.Shift, s.rest[side])
 		if err != nil {
 			return err
 		}
-		diagonals[side], weights[side], s.trace[side] = diagonal, rounded[T](c.Arena, diagonal), sum(diagonal)
+		diagonals[side], weights[side], s.trace[side] = diagonal, engine.Rounded[T](c.Arena, diagonal), compensated.Sum(diagonal)
 	}
-	for p, pair := range pairs {
-		s.fourth[p] = dot(diagonals[pair[0]], diagonals[pair[1]])
+	for p, pair := range statistic.Pairs {
+		s.fourth[p] = compensated.Dot(diagonals[pair[0]], diagonals[pair[1]])
 	}
 	for t, m := range sides {
-		third, bands := dense.Of(2, m.Cols, make([]float64, 2*m.Cols)), newBands(m.Matrix)
+		third, bands := dense.Of(2, m.Cols, make([]float64, 2*m.Cols)), engine.NewBands(m.Matrix)
 		const height = 64 // of a sum in T
-		err := engine.Reduce(c, bands.work(), len(third.Data), engine.Funcs{
+		err := engine.Reduce(c, bands.Work(), len(third.Data), engine.Funcs{
 			Func: func(task engine.Task) {
-				top, rows := bands.at(task.Index)
-				shifted, partial := shiftRows(task.Arena, rows, m.Shift), engine.TakeMatrix[T](task.Arena, 2, m.Cols)
+				top, rows := bands.At(task.Index)
+				shifted, partial := scatter.ShiftRows(task.Arena, rows, m.Shift), engine.TakeMatrix[T](task.Arena, 2, m.Cols)
 				for i := 0; i < rows.Rows; i += height {
 					clear(partial.Data)
 					for side, weight := range weights {
@@ -154,7 +157,7 @@ func measureDiagonals[T dense.Float](c engine.Call, s *summary, sides [2]engine.
 					engine.AddWide(dense.Of(2, m.Cols, task.Sums), partial)
 				}
 			},
-			Then: func(task engine.Task) { add(third.Data, task.Sums) },
+			Then: func(task engine.Task) { engine.Add(third.Data, task.Sums) },
 		})
 		if err != nil {
 			return err
