@@ -4,11 +4,14 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"maps"
 	"runtime"
+	"syscall"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/atomicfile"
 	"github.com/fairkl/fairkl-go/internal/memory"
 )
 
@@ -28,6 +31,19 @@ func functions[F fairkl.Float]() map[string]function[F] {
 		},
 		"SolveCGFunc": func(c *call[F]) (any, error) {
 			return fairkl.SolveCGFunc(c.operator(), c.matrix(), c.options()...)
+		},
+
+		// The result is 0, or the errno of a failure.
+		"WriteFile": func(c *call[F]) (any, error) {
+			path, file := string(c.bytes()), c.bytes()
+			err := atomicfile.Write(c.context, path, func(w io.Writer) error {
+				_, err := w.Write(file)
+				return err
+			})
+			if errno, ok := errors.AsType[syscall.Errno](err); ok {
+				return float64(errno), nil
+			}
+			return 0.0, err
 		},
 
 		"GOMAXPROCS": func(c *call[F]) (any, error) {

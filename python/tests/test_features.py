@@ -1,5 +1,7 @@
 import copy
+import errno
 import pickle
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +47,24 @@ def test_seeds_and_files_are_those_of_go(name: str, unfitted: FeatureMap, dtype:
         np.testing.assert_allclose(features.transform(x), want, rtol=0, atol=1e-6 if dtype == "float32" else 1e-12)
     with np.load(tmp_path / "map.npz") as saved, np.load(MAPS / f"{name}.npz") as first:
         assert (saved["kind"], saved["version"]) == (first["kind"], 1)
+
+
+def test_a_failed_save_loses_nothing(run: Callable[..., str], tmp_path: Path) -> None:
+    path = tmp_path / "map.npz"
+    path.write_bytes(b"old")
+    script = f"""
+        import resource
+        features = fairkl.FourierFeatures(4096).fit(np.eye(3))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+        try:
+            features.save({str(path)!r})
+        except OSError as error:
+            print(error.errno, error.filename)
+    """
+    assert run(script) == f"{errno.EFBIG} {path}"
+    assert ([*tmp_path.iterdir()], path.read_bytes()) == ([path], b"old")
+    with pytest.raises(FileNotFoundError):
+        SignFeatures(2).fit(np.eye(3)).save(tmp_path / "nowhere" / "map.npz")
 
 
 @every_kind
@@ -103,9 +123,9 @@ def test_statistics_are_those_of_the_features(x: np.ndarray, debiased: bool) -> 
 
     zy = map_x.transform(y)
     want = np.sum((zx.mean(0) - zy.mean(0)) ** 2) - debiased * (zx.var(0, ddof=1) + zy.var(0, ddof=1)).sum() / len(x)
-    streamed = MeanEmbedding(map_x).update(x[:5]).merge(MeanEmbedding(map_x).update(x[5:].astype("float32")))
+    streamed = MeanEmbedding(map_x).add(x[:5]).merge(MeanEmbedding(map_x).add(x[5:].astype("float32")))
     assert fairkl.approximate_mmd(x, y, map_x, debiased) == pytest.approx(want)
-    assert (streamed.n_rows, streamed.mmd(MeanEmbedding(map_x).update(y), debiased)) == (len(x), pytest.approx(want))
+    assert (streamed.rows, streamed.mmd(MeanEmbedding(map_x).add(y), debiased)) == (len(x), pytest.approx(want))
 
 
 def test_errors(x: np.ndarray, tmp_path: Path) -> None:

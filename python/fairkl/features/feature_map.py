@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fairkl._arrays import arrays
-from fairkl._bridge import DOUBLE, Array, matrix
+from fairkl._bridge import DOUBLE, Array, matrix, value
 from fairkl.features._built import Built
 
 
@@ -32,8 +32,9 @@ class FeatureMap:
         return FeatureMap()._hold(Built(w.dtype, "FourierMapFrom", w, phases))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a .npz file, which NumPy, Go and the command can read too."""
-        Path(path).write_bytes(self._fitted().file())
+        """Writes a .npz file, which NumPy, Go and the command can read too. If that fails, path stays as it was."""
+        if errno := int(value(DOUBLE, "WriteFile", os.fsencode(path), self._fitted().file())):
+            raise OSError(errno, os.strerror(errno), os.fspath(path))
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Builds the map for the columns of X. y is ignored."""
@@ -87,6 +88,8 @@ class FeatureMap:
 
     def _for(self, X: object) -> Built:
         """Returns the map, unless X is a data frame with other columns than it was fitted on."""
+        if type(X) is np.ndarray:
+            return self._fitted()
         fitted = getattr(self, "feature_names_in_", None)
         if fitted is not None and (names := _names(X)) and names != [*fitted]:
             raise ValueError(f"fairkl: wrong shape: the columns are {names!r:.200}, but fit had {[*fitted]!r:.200}")

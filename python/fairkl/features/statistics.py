@@ -45,10 +45,11 @@ class MeanEmbedding:
         self._dtype, self._handle = built.dtype, value(built.dtype, "NewMeanEmbedding", built.handle(built.dtype))
 
     @property
-    def n_rows(self) -> int:
+    def rows(self) -> int:
+        """The number of rows seen."""
         return int(value(self._dtype, "MeanEmbedding.Rows", self._handle))
 
-    def update(self, X: ArrayLike) -> Self:
+    def add(self, X: ArrayLike) -> Self:
         """Adds the rows of X."""
         self._map._for(X)
         value(self._dtype, "MeanEmbedding.Add", self._handle, arrays(X=X)[0].astype(self._dtype, copy=False))
