@@ -1,5 +1,6 @@
 """Turns array-likes into what Go reads."""
 
+import math
 import numbers
 import sys
 from typing import Any
@@ -14,13 +15,24 @@ from fairkl._not_offered import NO_GRADIENTS
 def arrays(**named: Any) -> list[Array]:
     """Returns the arguments as aligned, C-contiguous vectors or matrices of one precision, copied only if need be."""
     values = [*named.values()]
+    return values if is_ready(*values) else _convert(named)
+
+
+def is_ready(*values: Any) -> bool:
+    """Reports whether Go can read the values as they are."""
     dtype = SINGLE if getattr(values[0], "dtype", None) is SINGLE else DOUBLE
     for value in values:
         if not (type(value) is np.ndarray and value.dtype is dtype and 0 < value.ndim < 3):
-            return _convert(named)
+            return False
         if not ((flags := value.flags).c_contiguous and flags.aligned):
-            return _convert(named)
-    return values
+            return False
+    return True
+
+
+def flat(name: str, value: Any) -> NDArray[Any]:
+    """Is real_array with one row for each first index."""
+    array = real_array(name, value)
+    return array.reshape(len(array), math.prod(array.shape[1:])) if array.ndim > 2 else array
 
 
 def columns(array: Array) -> int:
@@ -30,6 +42,8 @@ def columns(array: Array) -> int:
 
 def real_array(name: str, value: Any) -> NDArray[Any]:
     """Returns value as an array of booleans, integers or floats, and refuses what NumPy would misread."""
+    if type(value) is np.ndarray and value.dtype.kind == "f":
+        return value
     _refuse_wrappers(name, value)
     torch = sys.modules.get("torch")
     if torch and isinstance(value, torch.Tensor):

@@ -43,7 +43,7 @@ def bandwidth(name: str, sigma: Bandwidth) -> float | None:
 
 
 def rbf(name: str, sigma: Bandwidth) -> Term:
-    width = bandwidth(name, sigma)
+    width = sigma if type(sigma) is float else bandwidth(name, sigma)
     return ("RBFMedian",) if width is None else ("RBF", width)
 
 

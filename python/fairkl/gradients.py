@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from fairkl._arrays import arrays, columns
 from fairkl._bridge import Array, Scalar, Term, statistic
 from fairkl._parameters import estimator
+from fairkl._samples import encoded
 from fairkl.kernels.algebra import Kernel, term
 
 __all__ = ["cka_gradient", "hsic_gradient", "mmd_gradient"]
@@ -38,7 +39,7 @@ def mmd_gradient(X: ArrayLike, Y: ArrayLike, kernel: Kernel, debiased: bool = Fa
 def _dependence(
     name: str, f: ArrayLike, q: ArrayLike, kernel_f: Kernel, kernel_q: Kernel, debiased: bool
 ) -> tuple[Scalar, Array]:
-    x, y = arrays(f=f, q=q)
+    x, y = arrays(f=f, **encoded(q=q))
     kernels = term("kernel_f", kernel_f, columns(x)), term("kernel_q", kernel_q, columns(y))
     return _differentiate(name, kernels, x, y, debiased)
 

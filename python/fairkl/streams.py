@@ -1,22 +1,21 @@
 """CKA between many layers, and over rows that arrive in batches."""
 
 import abc
-import math
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, ValuesView
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fairkl._arrays import arrays, real_array
+from fairkl._arrays import arrays, flat
 from fairkl._bridge import DOUBLE, SINGLE, Array, Precision, Scalar, Term, statistic, value
 from fairkl._parameters import estimator
 from fairkl.kernels.algebra import Kernel, Linear, term
 
 __all__ = ["LinearStream", "MinibatchCKA", "cka_matrix"]
 
-Layers: TypeAlias = Sequence[ArrayLike] | Mapping[Any, ArrayLike]
+Layers: TypeAlias = Sequence[ArrayLike] | Mapping[Any, ArrayLike] | ValuesView[ArrayLike]
 
 _LINEAR = Linear()
 
@@ -104,10 +103,10 @@ class LinearStream(_Accumulator):
 
     def add(self, f: ArrayLike, q: ArrayLike) -> None:
         """Adds the paired rows of f and q. A vector is one column, so a single row has the shape (1, d)."""
-        batch = arrays(f=_flat("f", f), q=_flat("q", q))
+        x, y = arrays(f=flat("f", f), q=flat("q", q))
         with self._lock:
-            dtype, handle = self._ready_for(batch[0].dtype)
-            value(dtype, "LinearStream.Add", handle, *(side.astype(dtype, copy=False) for side in batch))
+            dtype, handle = self._ready_for(x.dtype)
+            value(dtype, "LinearStream.Add", handle, x.astype(dtype, copy=False), y.astype(dtype, copy=False))
             self._state = dtype, handle
 
     def hsic(self) -> Scalar:
@@ -155,22 +154,16 @@ class MinibatchCKA(_Accumulator):
         return 2 * term("kernel", self._setting)
 
 
-def _flat(name: str, layer: ArrayLike) -> ArrayLike:
-    """Gives one row for each first index."""
-    array = real_array(name, layer)
-    return array.reshape(len(array), math.prod(array.shape[1:])) if array.ndim > 2 else array
-
-
 def _layers(xs: Layers, ys: Layers | None, dtype: Precision | None = None) -> tuple[list[Array], list[Array]]:
     """Returns both lists in one precision. If they are the same, so are their arrays."""
     named = {}
     for side, layers in [("xs", xs)] if ys is None or ys is xs else [("xs", xs), ("ys", ys)]:
-        if not isinstance(layers, Sequence | Mapping):
+        if not isinstance(layers, Sequence | Mapping | ValuesView):
             raise TypeError(f"fairkl: {side} is of type {type(layers).__name__}, but must be a list or dict of layers")
         if not layers:
             raise ValueError(f"fairkl: empty input: {side} has no layers")
-        for index, layer in enumerate(layers.values() if isinstance(layers, Mapping) else layers):
-            named[f"{side}[{index}]"] = _flat(f"{side}[{index}]", layer)
+        for index, (key, layer) in enumerate(layers.items() if isinstance(layers, Mapping) else enumerate(layers)):
+            named[f"{side}[{index}]"] = flat(f"{side}[{key!r}]", layer)
     converted = [layer if dtype is None else layer.astype(dtype) for layer in arrays(**named)]
     return converted[: len(xs)], converted[len(xs) :] or converted
 

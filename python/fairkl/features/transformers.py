@@ -14,9 +14,7 @@ from fairkl._parameters import Bandwidth, integer
 from fairkl._random import fourier_arguments, key
 from fairkl.features._built import Built
 from fairkl.features.feature_map import FeatureMap
-from fairkl.kernels.algebra import RBF, Kernel, term
-
-_MEDIAN_RBF = RBF("median")
+from fairkl.kernels.algebra import MEDIAN_RBF, Kernel, term
 
 
 @dataclass(eq=False)
@@ -62,7 +60,7 @@ class NystromFeatures(FeatureMap):
     """
 
     n_features: SupportsIndex = 100
-    kernel: Kernel = _MEDIAN_RBF
+    kernel: Kernel = MEDIAN_RBF
     seed: SupportsIndex | None = 0
     landmarks: ArrayLike | None = None
 

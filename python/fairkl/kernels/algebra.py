@@ -47,6 +47,10 @@ class Kernel:
         return Kernel("Power", self, integer("degree", degree))
 
     def __repr__(self) -> str:
+        return self._text
+
+    @functools.cached_property
+    def _text(self) -> str:
         return f"{self._name}({', '.join(map(repr, self._arguments))})"
 
     def _join(self, name: str, other: "Kernel") -> "Kernel":
@@ -55,7 +59,7 @@ class Kernel:
 
     def _term(self, width: int) -> Term:
         if not self._calls_python:
-            return _parsed(repr(self))
+            return _parsed(self._text)
         parts = tuple(part._term(width) if isinstance(part, Kernel) else part for part in self._arguments)
         return (self._name, len(parts), parts) if self._name in ("Sum", "Product") else (self._name, parts)
 
@@ -212,3 +216,6 @@ class FeatureKernel(_Called):
             shared[width:] = found.ravel()
 
         return self._name, count, shared, call
+
+
+MEDIAN_RBF = RBF("median")

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from fairkl._arrays import arrays
 from fairkl._bridge import Array, Scalar, matrix, statistic
 from fairkl._parameters import LINEAR, Bandwidth, estimator, rbf
+from fairkl._samples import paired
 
 
 def center_gram_unbiased(K: ArrayLike) -> Array:
@@ -29,7 +30,7 @@ def cka_rbf(
     f: ArrayLike, q: ArrayLike, sigma_f: Bandwidth = 1.0, sigma_q: Bandwidth = 1.0, debiased: bool = False
 ) -> Scalar:
     """Returns the CKA of the paired rows of f and q under RBF kernels."""
-    x, y = arrays(f=f, q=q)
+    x, y = paired(f, q)
     return statistic(x.dtype, "CKA", rbf("sigma_f", sigma_f), rbf("sigma_q", sigma_q), x, y, estimator(debiased))
 
 
@@ -38,5 +39,5 @@ def cka_linear(f: ArrayLike, q: ArrayLike, debiased: bool = False) -> Scalar:
 
     Use the debiased estimator unless there are many more rows than columns.
     """
-    x, y = arrays(f=f, q=q)
+    x, y = paired(f, q)
     return statistic(x.dtype, "CKA", LINEAR, LINEAR, x, y, estimator(debiased))

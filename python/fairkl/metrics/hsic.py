@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from fairkl._arrays import arrays
 from fairkl._bridge import Scalar, statistic
 from fairkl._parameters import LINEAR, Bandwidth, estimator, rbf
+from fairkl._samples import paired
 
 
 def hsic_biased(K_f: ArrayLike, K_q: ArrayLike, H: object = None) -> Scalar:
@@ -20,11 +21,11 @@ def hsic_rbf(
 
     The debiased estimator needs 4 rows, and may be negative.
     """
-    x, y = arrays(f=f, q=q)
+    x, y = paired(f, q)
     return statistic(x.dtype, "HSIC", rbf("sigma_f", sigma_f), rbf("sigma_q", sigma_q), x, y, estimator(debiased))
 
 
 def hsic_linear(f: ArrayLike, q: ArrayLike, debiased: bool = False) -> Scalar:
     """Returns the HSIC of the paired rows of f and q under linear kernels: the sum of their squared covariances."""
-    x, y = arrays(f=f, q=q)
+    x, y = paired(f, q)
     return statistic(x.dtype, "HSIC", LINEAR, LINEAR, x, y, estimator(debiased))

@@ -2,9 +2,9 @@
 
 from numpy.typing import ArrayLike
 
-from fairkl._arrays import arrays
 from fairkl._bridge import Scalar, statistic
 from fairkl._parameters import Bandwidth, estimator, rbf
+from fairkl._samples import pooled
 
 
 def mmd_rbf(X: ArrayLike, Y: ArrayLike, sigma: Bandwidth = 1.0, debiased: bool = False) -> Scalar:
@@ -12,5 +12,5 @@ def mmd_rbf(X: ArrayLike, Y: ArrayLike, sigma: Bandwidth = 1.0, debiased: bool =
 
     sigma="median" pools both samples. The debiased estimator leaves out the diagonals, and may be negative.
     """
-    x, y = arrays(X=X, Y=Y)
+    x, y = pooled(X, Y)
     return statistic(x.dtype, "MMD", rbf("sigma", sigma), x, y, estimator(debiased))

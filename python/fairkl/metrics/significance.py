@@ -6,9 +6,10 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fairkl._arrays import arrays, columns
+from fairkl._arrays import columns
 from fairkl._bridge import Array, Precision, Term, value
 from fairkl._parameters import Bandwidth, estimator, integer, rbf
+from fairkl._samples import paired, pooled
 from fairkl.kernels.algebra import Kernel, term
 
 
@@ -40,7 +41,7 @@ def hsic_test(
     p_value is (1 + the number that are at least as large) / (1 + permutations). A side without a kernel gets an RBF,
     whose bandwidth is its sigma or else the median.
     """
-    x, y = arrays(f=f, q=q)
+    x, y = paired(f, q)
     kernels = _kernel("_f", kernel_f, sigma_f, x), _kernel("_q", kernel_q, sigma_q, y)
     return _result(x.dtype, "HSICTest", kernels, x, y, _draws(permutations, seed), estimator(debiased))
 
@@ -55,7 +56,7 @@ def hsic_gamma_test(
     sigma_q: Bandwidth | None = None,
 ) -> TestResult:
     """Is hsic_test without permutations. Its approximate p-value is good near 0.05, and too small far below it."""
-    x, y = arrays(f=f, q=q)
+    x, y = paired(f, q)
     kernels = _kernel("_f", kernel_f, sigma_f, x), _kernel("_q", kernel_q, sigma_q, y)
     return _result(x.dtype, "HSICGammaTest", kernels, x, y)
 
@@ -74,7 +75,7 @@ def mmd_test(
 
     Without a kernel it takes an RBF, whose bandwidth is sigma or else the median of both samples together.
     """
-    x, y = arrays(X=X, Y=Y)
+    x, y = pooled(X, Y)
     k = _kernel("", kernel, sigma, x)
     return _result(x.dtype, "MMDTest", k, x, y, _draws(permutations, seed), estimator(debiased))
 
