@@ -1,6 +1,7 @@
 package fairkl
 
 import (
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/features"
@@ -23,12 +24,12 @@ func ApproximateCKA[F Float](mx, my *FeatureMap[F], x, y Matrix[F], opts ...Opti
 }
 
 func approximateDependence[F Float](mx, my *FeatureMap[F], x, y Matrix[F], normalized bool, opts []Option) (_ float64, err error) {
-	in := []input[F]{{"x", x}, {"y", y}}
-	c, err := begin(opts, in, mx.takes("mx", in[0]), my.takes("my", in[1]), sameRows(in[0], in[1]))
+	in := []check.Input[F]{check.Named("x", x), check.Named("y", y)}
+	c, err := begin(opts, in, mx.takes("mx", in[0]), my.takes("my", in[1]), check.SameRows(in[0], in[1]))
 	if err != nil {
 		return 0, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	var sums stream.Linear[F]
 	if sums.Request, err = c.request(normalized); err != nil {
 		return 0, err
@@ -38,15 +39,15 @@ func approximateDependence[F Float](mx, my *FeatureMap[F], x, y Matrix[F], norma
 	_, yCount := my.Dims()
 	height := min(x.Rows, max(bandRows, bandEntries/(xCount+yCount)))
 	entries := float64(height)*float64(xCount+yCount) + sums.Footprint(xCount, yCount)/float64(dense.SizeOf[F]())
-	if err := c.affords(entries, "comparing %d features with %d", xCount, yCount); err != nil {
+	if err := c.Affords(entries, "comparing %d features with %d", xCount, yCount); err != nil {
 		return 0, err
 	}
-	zx, zy := engine.TakeMatrix[F](c.engine.Arena, height, xCount), engine.TakeMatrix[F](c.engine.Arena, height, yCount)
+	zx, zy := engine.TakeMatrix[F](c.Engine.Arena, height, xCount), engine.TakeMatrix[F](c.Engine.Arena, height, yCount)
 	const adding = 0.95 // of the progress
-	for top, mark := 0, c.engine.Arena.Mark(); top < x.Rows; top += height {
+	for top, mark := 0, c.Engine.Arena.Mark(); top < x.Rows; top += height {
 		zx.Rows = min(height, x.Rows-top)
 		zy.Rows = zx.Rows
-		part := c.engine.Part(0, adding).Part(float64(top)/float64(x.Rows), float64(top+zx.Rows)/float64(x.Rows))
+		part := c.Engine.Part(0, adding).Part(float64(top)/float64(x.Rows), float64(top+zx.Rows)/float64(x.Rows))
 		if err := mx.built.Transform(part.Part(0, 0.1), zx, x.view().View(top, 0, zx.Rows, x.Cols)); err != nil {
 			return 0, err
 		}
@@ -56,9 +57,9 @@ func approximateDependence[F Float](mx, my *FeatureMap[F], x, y Matrix[F], norma
 		if sums, err = sums.Add(part.Part(0.2, 1), zx, zy); err != nil {
 			return 0, err
 		}
-		c.engine.Arena.Rewind(mark)
+		c.Engine.Arena.Rewind(mark)
 	}
-	return sums.Value(c.engine.Part(adding, 1), normalized)
+	return sums.Value(c.Engine.Part(adding, 1), normalized)
 }
 
 // ApproximateMMD returns the [MMD], under the [Linear] kernel, of the features that
@@ -67,23 +68,23 @@ func approximateDependence[F Float](mx, my *FeatureMap[F], x, y Matrix[F], norma
 //
 // For rows that arrive in batches, use a [MeanEmbedding] for each sample.
 func ApproximateMMD[F Float](m *FeatureMap[F], x, y Matrix[F], opts ...Option) (_ float64, err error) {
-	in := []input[F]{{"x", x}, {"y", y}}
+	in := []check.Input[F]{check.Named("x", x), check.Named("y", y)}
 	c, err := begin(opts, in, m.takes("the map", in[0]), m.takes("the map", in[1]))
 	if err != nil {
 		return 0, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	if err := c.twoRowsIfDebiased(); err != nil {
 		return 0, err
 	}
 	share := float64(x.Rows) / float64(x.Rows+y.Rows)
-	xMean, err := features.MeanOf(c.engine.Part(0, share), m.built, x.view())
+	xMean, err := features.MeanOf(c.Engine.Part(0, share), m.built, x.view())
 	if err != nil {
 		return 0, err
 	}
-	yMean, err := features.MeanOf(c.engine.Part(share, 1), m.built, y.view())
+	yMean, err := features.MeanOf(c.Engine.Part(share, 1), m.built, y.view())
 	if err != nil {
 		return 0, err
 	}
-	return xMean.Discrepancy(yMean, c.debiased)
+	return xMean.Discrepancy(yMean, c.Debiased)
 }

@@ -2,6 +2,7 @@ package fairkl
 
 import (
 	"github.com/fairkl/fairkl-go/internal/centering"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 )
 
@@ -23,27 +24,27 @@ func UCenter[F Float](k Matrix[F], opts ...Option) (Matrix[F], error) {
 }
 
 func center[F Float](k Matrix[F], debiased bool, opts []Option) (_ Matrix[F], err error) {
-	in := []input[F]{{"k", k}}
+	in := []check.Input[F]{check.Named("k", k)}
 	var tooFew error
 	if debiased {
-		tooFew = in[0].atLeast(3, "U-centering")
+		tooFew = in[0].AtLeast(3, "U-centering")
 	}
-	c, err := begin(opts, in, in[0].square(), tooFew)
+	c, err := begin(opts, in, in[0].Square(), tooFew)
 	if err != nil {
 		return Matrix[F]{}, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	return c.fill(k.Rows, k.Rows, func(dst dense.Matrix[F]) error {
-		return centering.Apply(c.engine, dst, k.view(), debiased)
+		return centering.Apply(c.Engine, dst, k.view(), debiased)
 	})
 }
 
 // CenteringMatrix returns the n × n matrix H = I − 11ᵀ/n. [Center] does not need it.
 func CenteringMatrix[F Float](n int, opts ...Option) (_ Matrix[F], err error) {
-	c, err := begin[F](opts, nil, positive("n", float64(n)))
+	c, err := begin[F](opts, nil, check.Positive("n", float64(n)))
 	if err != nil {
 		return Matrix[F]{}, err
 	}
-	defer c.end(&err)
-	return c.fill(n, n, func(dst dense.Matrix[F]) error { return centering.Matrix(c.engine, dst) })
+	defer c.End(&err)
+	return c.fill(n, n, func(dst dense.Matrix[F]) error { return centering.Matrix(c.Engine, dst) })
 }

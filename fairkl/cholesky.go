@@ -1,6 +1,7 @@
 package fairkl
 
 import (
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/solve"
@@ -14,25 +15,25 @@ import (
 // error grows with a's condition number. A matrix that F cannot tell from a
 // singular one may be [ErrNotPositiveDefinite]: add a ridge to its diagonal.
 func SolveCholesky[F Float](a, b Matrix[F], opts ...Option) (_ Matrix[F], err error) {
-	in := []input[F]{{"a", a}, {"b", b}}
-	c, err := begin(opts, in, in[0].square(), sameRows(in[0], in[1]))
+	in := []check.Input[F]{check.Named("a", a), check.Named("b", b)}
+	c, err := begin(opts, in, in[0].Square(), check.SameRows(in[0], in[1]))
 	if err != nil {
 		return Matrix[F]{}, err
 	}
-	defer c.end(&err)
-	if err := c.fits(a.Rows, a.Cols+b.Cols); err != nil {
+	defer c.End(&err)
+	if err := c.Fits(a.Rows, a.Cols+b.Cols); err != nil {
 		return Matrix[F]{}, err
 	}
 	return c.fill(b.Rows, b.Cols, func(dst dense.Matrix[F]) error {
-		if err := solve.CheckSymmetric(c.engine.Aside(), a.view(), solve.Epsilon[F]()); err != nil {
-			return blame("a", err)
+		if err := solve.CheckSymmetric(c.Engine.Aside(), a.view(), solve.Epsilon[F]()); err != nil {
+			return check.Blame("a", err)
 		}
 		share := float64(a.Rows) / (float64(a.Rows) + 6*float64(b.Cols))
-		u, err := solve.Cholesky(c.engine.Part(0, share), a.view())
+		u, err := solve.Cholesky(c.Engine.Part(0, share), a.view())
 		if err != nil {
-			return blame("a", err)
+			return check.Blame("a", err)
 		}
-		if err := u.Solve(c.engine.Part(share, 1), dst, b.view()); err != nil {
+		if err := u.Solve(c.Engine.Part(share, 1), dst, b.view()); err != nil {
 			return err
 		}
 		_, err = engine.Largest(dst)

@@ -16,7 +16,7 @@
 //   - Kernels: [RBF], [Linear] and the other constructors of a [Kernel], which [Sum] and [Product] combine.
 //   - Matrices: [Gram], [CrossGram], [Center], [MulGram], [Eigen] and [CheckMercer].
 //   - Statistics: [HSIC], [CKA] and [MMD]; p-values from [HSICTest] and [MMDTest]; derivatives from [CKAGradient].
-//   - Many layers, batches or machines: [CKAMatrix], [LinearStream], [MinibatchCKA] and [BlockPlan].
+//   - Many layers or batches: [CKAMatrix], [LinearStream] and [MinibatchCKA].
 //   - Features: [FeatureMap].
 //   - Regression, classification and kernel PCA: package [github.com/fairkl/fairkl-go/fairkl/learn].
 //

@@ -3,6 +3,7 @@ package fairkl
 import (
 	"cmp"
 
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/features"
 )
 
@@ -21,13 +22,13 @@ func NewMeanEmbedding[F Float](m *FeatureMap[F]) *MeanEmbedding[F] {
 
 // Add adds the rows of x.
 func (e *MeanEmbedding[F]) Add(x Matrix[F], opts ...Option) (err error) {
-	in := []input[F]{{"x", x}}
+	in := []check.Input[F]{check.Named("x", x)}
 	c, err := begin(opts, in, e.features.takes("the map", in[0]))
 	if err != nil {
 		return err
 	}
-	defer c.end(&err)
-	added, err := features.MeanOf(c.engine, e.features.built, x.view())
+	defer c.End(&err)
+	added, err := features.MeanOf(c.Engine, e.features.built, x.view())
 	if err != nil {
 		return err
 	}
@@ -58,28 +59,28 @@ func (e *MeanEmbedding[F]) MMD(other *MeanEmbedding[F], opts ...Option) (_ float
 	if err != nil {
 		return 0, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	x, y := e.state.load(), other.state.load()
 	if err := cmp.Or(c.enoughSeen("the embedding", x.Rows), c.enoughSeen("other", y.Rows)); err != nil {
 		return 0, err
 	}
-	return x.Discrepancy(y, c.debiased)
+	return x.Discrepancy(y, c.Debiased)
 }
 
 func (c *call[F]) enoughSeen(name string, rows int) error {
-	seen := input[F]{name, Matrix[F]{Rows: rows}}
+	seen := check.Named(name, Matrix[F]{Rows: rows})
 	if rows == 0 {
-		return seen.check()
+		return seen.Valid()
 	}
-	if c.debiased {
-		return seen.atLeast(2, "the debiased estimator")
+	if c.Debiased {
+		return seen.AtLeast(2, "the debiased estimator")
 	}
 	return nil
 }
 
 func (e *MeanEmbedding[F]) sameMap(other *MeanEmbedding[F]) error {
 	if other == nil || other.features != e.features {
-		return fail(ErrParameter, "other must be an embedding by the same FeatureMap")
+		return check.Fail(ErrParameter, "other must be an embedding by the same FeatureMap")
 	}
 	return nil
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"io"
 
-	"github.com/fairkl/fairkl-go/internal/archive"
+	"github.com/fairkl/fairkl-go/internal/api"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/features"
-	"github.com/fairkl/fairkl-go/internal/memory"
 )
 
 // FeatureMap maps each row to features whose dot products approximate a kernel.
@@ -21,15 +21,15 @@ type FeatureMap[F Float] struct {
 
 func (m *FeatureMap[F]) check(name string) error {
 	if m == nil || m.built == nil {
-		return fail(ErrParameter, "%s is a nil or zero FeatureMap; make one with a function such as NewStructuredMap", name)
+		return check.Fail(ErrParameter, "%s is a nil or zero FeatureMap; make one with a function such as NewStructuredMap", name)
 	}
 	return nil
 }
 
 // takes checks that m is a map, and for rows as wide as those of x.
-func (m *FeatureMap[F]) takes(name string, x input[F]) error {
+func (m *FeatureMap[F]) takes(name string, x check.Input[F]) error {
 	if inputs, _ := m.Dims(); x.Cols != inputs {
-		return cmp.Or(m.check(name), fail(ErrShape, "%s has %d columns but %s's input has %d", x.name, x.Cols, name, inputs))
+		return cmp.Or(m.check(name), check.Fail(ErrShape, "%s has %d columns but %s's input has %d", x.Name, x.Cols, name, inputs))
 	}
 	return nil
 }
@@ -45,14 +45,14 @@ func (m *FeatureMap[F]) Dims() (inputs, count int) {
 // Transform returns the features of each row of x. A row has the same features
 // alone as in any batch. With [Into], a small batch allocates nothing.
 func (m *FeatureMap[F]) Transform(x Matrix[F], opts ...Option) (_ Matrix[F], err error) {
-	in := []input[F]{{"x", x}}
+	in := []check.Input[F]{check.Named("x", x)}
 	c, err := begin(opts, in, m.takes("the map", in[0]))
 	if err != nil {
 		return Matrix[F]{}, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	_, count := m.Dims()
-	return c.fill(x.Rows, count, func(dst dense.Matrix[F]) error { return m.built.Transform(c.engine, dst, x.view()) })
+	return c.fill(x.Rows, count, func(dst dense.Matrix[F]) error { return m.built.Transform(c.Engine, dst, x.view()) })
 }
 
 // Save writes the map as a .npz file, which NumPy opens and which
@@ -64,7 +64,7 @@ func (m *FeatureMap[F]) Save(w io.Writer) error {
 	}
 	file := m.built.File()
 	if m.kernel.check() == nil {
-		if err := putKernel(file, "kernel", m.kernel); err != nil {
+		if err := api.PutKernel(file, "kernel", m.kernel); err != nil {
 			return err
 		}
 	}
@@ -80,14 +80,14 @@ func LoadFeatureMap[F Float](r io.Reader, opts ...Option) (_ *FeatureMap[F], err
 	if err != nil {
 		return nil, err
 	}
-	defer c.end(&err)
-	file, err := archive.Read(r, cmp.Or(c.memoryLimit, int64(memory.Limit())), features.Version, features.Kinds...)
+	defer c.End(&err)
+	file, err := c.Read(r, features.Version, features.Kinds...)
 	if err != nil {
 		return nil, err
 	}
 	m := new(FeatureMap[F])
 	if file.Has("kernel") || file.Kind() == features.NystromKind {
-		if m.kernel = getKernel(file, "kernel"); m.kernel.median {
+		if m.kernel = getKernel(file, "kernel"); m.kernel.recipe().HasMedian() {
 			file.Failf("its kernel, %v, has no bandwidth", m.kernel)
 		}
 	}
@@ -95,7 +95,7 @@ func LoadFeatureMap[F Float](r io.Reader, opts ...Option) (_ *FeatureMap[F], err
 	case features.StructuredKind:
 		m.built = features.LoadStructured[F](file)
 	case features.NystromKind:
-		m.built, err = features.LoadNystrom[F](c.engine, file, m.kernel.spec)
+		m.built, err = features.LoadNystrom[F](c.Engine, file, m.kernel.recipe().Spec())
 	default:
 		m.built = features.LoadLayer[F](file)
 	}

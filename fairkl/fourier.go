@@ -1,6 +1,7 @@
 package fairkl
 
 import (
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/features"
@@ -49,17 +50,17 @@ func drawMap[F Float](inputs, count int, k Kernel, opts []Option,
 	entries func(inputs, count int) float64, draw func(engine.Call) (features.Map[F], error),
 ) (_ *FeatureMap[F], err error) {
 	c, err := begin[F](opts, nil,
-		positive("the number of inputs", float64(inputs)), positive("the number of features", float64(count)), k.check())
+		check.Positive("the number of inputs", float64(inputs)), check.Positive("the number of features", float64(count)), k.check())
 	if err != nil {
 		return nil, err
 	}
-	defer c.end(&err)
-	if err := c.affords(entries(inputs, count), "drawing %d × %d weights", inputs, count); err != nil {
+	defer c.End(&err)
+	if err := c.Affords(entries(inputs, count), "drawing %d × %d weights", inputs, count); err != nil {
 		return nil, err
 	}
-	drawn, err := draw(c.engine)
+	drawn, err := draw(c.Engine)
 	if err == engine.ErrNotFinite {
-		err = fail(ErrOverflow, "sigma is %v, so small that the weights are beyond the range of %T", k.spec.Sigma, F(0))
+		err = check.Fail(ErrOverflow, "sigma is %v, so small that the weights are beyond the range of %T", k.recipe().Spec().Sigma, F(0))
 	}
 	if err != nil {
 		return nil, err
@@ -71,12 +72,12 @@ func drawMap[F Float](inputs, count int, k Kernel, opts []Option,
 // weights w and the D phases b. They may be the random_weights_ and random_offset_
 // of scikit-learn's RBFSampler.
 func FourierMapFrom[F Float](w Matrix[F], b []F) (_ *FeatureMap[F], err error) {
-	in := []input[F]{{"w", w}, {"b", FromSlice(1, len(b), b)}}
-	c, err := begin(nil, in, sameCols(in[0], in[1]))
+	in := []check.Input[F]{check.Named("w", w), check.Named("b", FromSlice(1, len(b), b))}
+	c, err := begin(nil, in, check.SameCols(in[0], in[1]))
 	if err != nil {
 		return nil, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	layer, err := features.NewLayer(w.view(), b)
 	if err != nil {
 		return nil, err
@@ -87,17 +88,17 @@ func FourierMapFrom[F Float](w Matrix[F], b []F) (_ *FeatureMap[F], err error) {
 // FourierFeatures returns √(2/D)·cos(xw + b) for weights that are used once.
 // For more than one batch, [FourierMapFrom] is faster.
 func FourierFeatures[F Float](x, w Matrix[F], b []F, opts ...Option) (_ Matrix[F], err error) {
-	in := []input[F]{{"x", x}, {"w", w}, {"b", FromSlice(1, len(b), b)}}
+	in := []check.Input[F]{check.Named("x", x), check.Named("w", w), check.Named("b", FromSlice(1, len(b), b))}
 	var mismatch error
 	if x.Cols != w.Rows {
-		mismatch = fail(ErrShape, "x has %d columns but w has %d rows", x.Cols, w.Rows)
+		mismatch = check.Fail(ErrShape, "x has %d columns but w has %d rows", x.Cols, w.Rows)
 	}
-	c, err := begin(opts, in, mismatch, sameCols(in[1], in[2]))
+	c, err := begin(opts, in, mismatch, check.SameCols(in[1], in[2]))
 	if err != nil {
 		return Matrix[F]{}, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	return c.fill(x.Rows, w.Cols, func(dst dense.Matrix[F]) error {
-		return features.FourierOnce(c.engine, dst, x.view(), w.view(), b)
+		return features.FourierOnce(c.Engine, dst, x.view(), w.view(), b)
 	})
 }

@@ -1,6 +1,7 @@
 package fairkl
 
 import (
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
@@ -27,12 +28,12 @@ func CKAGradient[F Float](kx, ky Kernel, x, y Matrix[F], opts ...Option) (value 
 // k is an RBF, linear or polynomial kernel. A median bandwidth is held constant.
 // For the gradient with respect to y, exchange the samples.
 func MMDGradient[F Float](k Kernel, x, y Matrix[F], opts ...Option) (value float64, gradient Matrix[F], err error) {
-	in := []input[F]{{"x", x}, {"y", y}}
-	c, err := begin(opts, in, k.check(), k.differentiable(), sameCols(in[0], in[1]))
+	in := []check.Input[F]{check.Named("x", x), check.Named("y", y)}
+	c, err := begin(opts, in, k.check(), k.differentiable(), check.SameCols(in[0], in[1]))
 	if err != nil {
 		return 0, gradient, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	if err := c.twoRowsIfDebiased(); err != nil {
 		return 0, gradient, err
 	}
@@ -41,7 +42,7 @@ func MMDGradient[F Float](k Kernel, x, y Matrix[F], opts ...Option) (value float
 		if err != nil {
 			return 0, err
 		}
-		return statistic.DiscrepancyGradient(c.engine, dst, spec, x.view(), y.view(), c.debiased)
+		return statistic.DiscrepancyGradient(c.Engine, dst, spec, x.view(), y.view(), c.Debiased)
 	})
 }
 
@@ -50,16 +51,16 @@ func dependenceGradient[F Float](kx, ky Kernel, x, y Matrix[F], normalized bool,
 	if err != nil {
 		return 0, Matrix[F]{}, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	request.Normalized = normalized
 	return c.fillGradient(func(dst dense.Matrix[F]) (float64, error) {
-		return statistic.DependenceGradient(c.engine, dst, samples[0], samples[1], request)
+		return statistic.DependenceGradient(c.Engine, dst, samples[0], samples[1], request)
 	})
 }
 
 // fillGradient has compute return a value and write a result of the first input's shape.
 func (c *call[F]) fillGradient(compute func(dst dense.Matrix[F]) (float64, error)) (value float64, gradient Matrix[F], err error) {
-	gradient, err = c.fill(c.inputs[0].Rows, c.inputs[0].Cols, func(dst dense.Matrix[F]) (err error) {
+	gradient, err = c.fill(c.Inputs[0].Rows, c.Inputs[0].Cols, func(dst dense.Matrix[F]) (err error) {
 		value, err = compute(dst)
 		return err
 	})
@@ -70,8 +71,8 @@ func (c *call[F]) fillGradient(compute func(dst dense.Matrix[F]) (float64, error
 }
 
 func (k Kernel) differentiable() error {
-	if !statistic.Differentiable(k.spec) {
-		return fail(ErrParameter, "the kernel on x is %v, but a gradient needs an RBF, linear or polynomial one", k)
+	if !statistic.Differentiable(k.recipe().Spec()) {
+		return check.Fail(ErrParameter, "the kernel on x is %v, but a gradient needs an RBF, linear or polynomial one", k)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package fairkl
 
 import (
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
@@ -36,46 +37,46 @@ func dependence[F Float](kx, ky Kernel, x, y Matrix[F], normalized bool, opts []
 	if err != nil {
 		return 0, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	request.Normalized = normalized
-	return statistic.Dependence(c.engine, samples[0], samples[1], request)
+	return statistic.Dependence(c.Engine, samples[0], samples[1], request)
 }
 
 // beginDependence is begin for two paired samples, whose bandwidths it chooses.
 func beginDependence[F Float](kx, ky Kernel, x, y Matrix[F], opts []Option, problem error) (c call[F], samples [2]statistic.Sample[F], r statistic.Request, err error) {
-	in := []input[F]{{"x", x}, {"y", y}}
-	if c, err = begin(opts, in, kx.check(), ky.check(), sameRows(in[0], in[1]), problem); err != nil {
+	in := []check.Input[F]{check.Named("x", x), check.Named("y", y)}
+	if c, err = begin(opts, in, kx.check(), ky.check(), check.SameRows(in[0], in[1]), problem); err != nil {
 		return c, samples, r, err
 	}
 	r, err = c.request(false)
 	for s, k := range [2]Kernel{kx, ky} {
-		if samples[s].Data = in[s].view(); err == nil {
+		if samples[s].Data = in[s].Matrix; err == nil {
 			samples[s].Kernel, err = c.resolve(k, samples[s].Data)
 		}
 	}
 	if err != nil {
-		c.end(&err)
+		c.End(&err)
 	}
 	return c, samples, r, err
 }
 
 func dependenceFromGram[F Float](k, l Matrix[F], normalized bool, opts []Option) (_ float64, err error) {
-	in := []input[F]{{"k", k}, {"l", l}}
-	c, err := begin(opts, in, in[0].square(), in[1].square(), sameRows(in[0], in[1]))
+	in := []check.Input[F]{check.Named("k", k), check.Named("l", l)}
+	c, err := begin(opts, in, in[0].Square(), in[1].Square(), check.SameRows(in[0], in[1]))
 	if err != nil {
 		return 0, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	request, err := c.request(normalized)
 	if err != nil {
 		return 0, err
 	}
-	return statistic.DependenceOfGrams(c.engine, k.view(), l.view(), request)
+	return statistic.DependenceOfGrams(c.Engine, k.view(), l.view(), request)
 }
 
 func (c *call[F]) request(normalized bool) (r statistic.Request, err error) {
-	if r.Normalized, r.Debiased = normalized, c.debiased; c.debiased {
-		err = c.inputs[0].atLeast(4, "the debiased estimator")
+	if r.Normalized, r.Debiased = normalized, c.Debiased; c.Debiased {
+		err = c.Inputs[0].AtLeast(4, "the debiased estimator")
 	}
 	return r, err
 }

@@ -5,18 +5,16 @@ import (
 	"math"
 	"slices"
 
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/median"
+	"github.com/fairkl/fairkl-go/internal/recipe"
 )
 
 // Kernel is a similarity between two rows. A bad parameter is reported, as
 // [ErrParameter], by the function that is given the kernel.
-type Kernel struct {
-	spec   kernel.Spec
-	median bool    // a bandwidth in it is still to be chosen
-	recipe *recipe // nil for Gaussians and polynomials, which must not allocate
-	err    error
-}
+type Kernel recipe.Kernel
 
 // constructors are the functions that a kernel's text may call.
 var constructors = map[string]any{
@@ -31,20 +29,18 @@ var constructors = map[string]any{
 //
 // For the convention exp(−‖x − y‖²/s²), σ is s/√2. For scikit-learn's, see [RBFGamma].
 func RBF(sigma float64) Kernel {
-	return Kernel{spec: kernel.Spec{Kind: kernel.Gaussian, Sigma: sigma}, err: positive("sigma", sigma)}
+	return Kernel(recipe.Plain(kernel.Spec{Kind: kernel.Gaussian, Sigma: sigma}, check.Positive("sigma", sigma)))
 }
 
 // RBFGamma returns the Gaussian kernel exp(−γ‖x − y‖²), which has σ = 1/√(2γ).
 func RBFGamma(gamma float64) Kernel {
-	k := RBF(math.Sqrt(0.5) / math.Sqrt(gamma))
-	k.err = positive("gamma", gamma)
-	return k
+	return Kernel(recipe.Plain(RBF(math.Sqrt(0.5)/math.Sqrt(gamma)).recipe().Spec(), check.Positive("gamma", gamma)))
 }
 
 // RBFMedian returns the Gaussian kernel whose σ is the [MedianBandwidth] of the
 // data that it is used on. Each side of [HSIC] and [CKA] gets its own, while
 // [MMD] and [CrossGram] pool their two samples.
-func RBFMedian() Kernel { return Kernel{spec: kernel.Spec{Kind: kernel.Gaussian}, median: true} }
+func RBFMedian() Kernel { return Kernel(recipe.MedianGaussian()) }
 
 // Linear returns the kernel x·y.
 func Linear() Kernel { return Polynomial(1, 0) }
@@ -55,26 +51,23 @@ func Polynomial(degree int, coef0 float64) Kernel { return ScaledPolynomial(degr
 // ScaledPolynomial returns the kernel (scale·x·y + coef0)^degree. A scale of
 // 1/d, for d columns, gives scikit-learn's default and the kernel of KID.
 func ScaledPolynomial(degree int, coef0, scale float64) Kernel {
-	k := Kernel{
-		spec: kernel.Spec{Kind: kernel.Polynomial, Degree: degree, Coef0: coef0, Scale: scale},
-		err:  between("degree", degree, 0, highestDegree),
+	err := check.Between("degree", degree, 0, highestDegree)
+	if err == nil && engine.Finite(coef0) != nil {
+		err = check.Fail(ErrParameter, "coef0 is %v, but must be finite", coef0)
 	}
-	if k.err == nil && engine.Finite(coef0) != nil {
-		k.err = fail(ErrParameter, "coef0 is %v, but must be finite", coef0)
-	}
-	k.err = cmp.Or(k.err, positive("scale", scale))
-	return k
+	spec := kernel.Spec{Kind: kernel.Polynomial, Degree: degree, Coef0: coef0, Scale: scale}
+	return Kernel(recipe.Plain(spec, cmp.Or(err, check.Positive("scale", scale))))
 }
 
 const highestDegree = 1 << 10
 
 // Laplacian returns the kernel exp(−‖x − y‖₁/σ). scikit-learn's γ is 1/σ.
 func Laplacian(sigma float64) Kernel {
-	return called("Laplacian", sigma).is(kernel.Laplacian(sigma), positive("sigma", sigma))
+	return Kernel(recipe.Called("Laplacian", kernel.Laplacian(sigma), check.Positive("sigma", sigma), sigma))
 }
 
 // LaplacianMedian is [RBFMedian] for the [Laplacian] kernel, with the median of ‖x − y‖₁.
-func LaplacianMedian() Kernel { return Laplacian(1).withMedian() }
+func LaplacianMedian() Kernel { return byMedian(median.Absolute, Laplacian) }
 
 // Matern returns the Matérn kernel of smoothness nu, with z = √(2·nu)·‖x − y‖/σ:
 //
@@ -84,25 +77,27 @@ func LaplacianMedian() Kernel { return Laplacian(1).withMedian() }
 //
 // σ is scikit-learn's length_scale. As nu grows, the kernel tends to [RBF](σ).
 func Matern(nu, sigma float64) Kernel {
-	order, err := slices.Index([]float64{0.5, 1.5, 2.5}, nu), positive("sigma", sigma)
+	order, err := slices.Index([]float64{0.5, 1.5, 2.5}, nu), check.Positive("sigma", sigma)
 	if order < 0 {
-		err = fail(ErrParameter, "nu is %v, but must be 0.5, 1.5 or 2.5", nu)
+		err = check.Fail(ErrParameter, "nu is %v, but must be 0.5, 1.5 or 2.5", nu)
 	}
-	return called("Matern", nu, sigma).is(kernel.Matern(order, sigma), err)
+	return Kernel(recipe.Called("Matern", kernel.Matern(order, sigma), err, nu, sigma))
 }
 
 // MaternMedian is [RBFMedian] for the [Matern] kernel.
-func MaternMedian(nu float64) Kernel { return Matern(nu, 1).withMedian() }
+func MaternMedian(nu float64) Kernel {
+	return byMedian(median.Euclidean, func(sigma float64) Kernel { return Matern(nu, sigma) })
+}
 
 // Cosine returns the kernel x·y/(‖x‖‖y‖). A zero row gives 0, also with itself.
-func Cosine() Kernel { return called("Cosine").is(kernel.Cosine(), nil) }
+func Cosine() Kernel { return Kernel(recipe.Called("Cosine", kernel.Cosine(), nil)) }
 
 // Delta returns the kernel for categories: 1 if x and y are equal in every column, and else 0.
-func Delta() Kernel { return called("Delta").is(kernel.Delta(), nil) }
+func Delta() Kernel { return Kernel(recipe.Called("Delta", kernel.Delta(), nil)) }
 
 // Arcsine returns the kernel (2/π)·arcsin(cos θ) = 1 − 2θ/π, for the angle θ between
 // x and y. It is the limit of [NewSignMap]'s products. A zero row gives 0, also with itself.
-func Arcsine() Kernel { return called("Arcsine").is(kernel.Arcsine(), nil) }
+func Arcsine() Kernel { return Kernel(recipe.Called("Arcsine", kernel.Arcsine(), nil)) }
 
 // NTK returns the neural tangent kernel of an infinitely wide, fully connected
 // ReLU network without biases that has depth hidden layers, from 1 to 256. It is
@@ -113,26 +108,13 @@ func Arcsine() Kernel { return called("Arcsine").is(kernel.Arcsine(), nil) }
 //
 // Its diagonal is (depth + 1)·‖x‖². A zero row gives 0.
 func NTK(depth int) Kernel {
-	return called("NTK", depth).is(kernel.NTK(depth), between("depth", depth, 1, 256))
+	return Kernel(recipe.Called("NTK", kernel.NTK(depth), check.Between("depth", depth, 1, 256), depth))
 }
 
-func (k Kernel) check() error {
-	if k.spec.Kind == 0 {
-		return fail(ErrParameter, "the kernel is a zero Kernel; make one with RBF, Linear or another constructor")
-	}
-	return k.err
+func byMedian(metric median.Metric, withSigma func(sigma float64) Kernel) Kernel {
+	return Kernel(recipe.ByMedian(metric, func(sigma float64) recipe.Kernel { return withSigma(sigma).recipe() }))
 }
 
-func positive(name string, value float64) error {
-	if !(value > 0 && value <= math.MaxFloat64) {
-		return fail(ErrParameter, "%s is %v, but must be positive and finite", name, value)
-	}
-	return nil
-}
+func (k Kernel) recipe() recipe.Kernel { return recipe.Kernel(k) }
 
-func between(name string, value, least, most int) error {
-	if value < least || value > most {
-		return fail(ErrParameter, "%s is %d, but must be from %d to %d", name, value, least, most)
-	}
-	return nil
-}
+func (k Kernel) check() error { return k.recipe().Check() }

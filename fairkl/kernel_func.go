@@ -1,11 +1,14 @@
 package fairkl
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/recipe"
 )
 
 // FuncKernel returns the kernel f(x, y). f is taken to be symmetric and should be
@@ -16,7 +19,7 @@ import (
 // value each time. One that is not finite is [ErrNotFinite], and a panic [ErrParameter].
 func FuncKernel(f func(x, y []float64) float64) Kernel {
 	finite := guard(f, ErrNotFinite, "function", func(value float64) bool { return engine.Finite(value) == nil })
-	return opaque("FuncKernel", f == nil).is(kernel.Function(finite), nil)
+	return Kernel(recipe.Opaque("FuncKernel", kernel.Function(finite), missing("FuncKernel", f == nil), 0))
 }
 
 // DistanceKernel returns exp(−distance(x, y)), with distance called as in
@@ -24,7 +27,7 @@ func FuncKernel(f func(x, y []float64) float64) Kernel {
 // this a kernel: see [CheckMercer].
 func DistanceKernel(distance func(x, y []float64) float64) Kernel {
 	valid := guard(distance, ErrParameter, "distance", func(value float64) bool { return value >= 0 })
-	return opaque("DistanceKernel", distance == nil).is(kernel.Decay(valid), nil)
+	return Kernel(recipe.Opaque("DistanceKernel", kernel.Decay(valid), missing("DistanceKernel", distance == nil), 0))
 }
 
 // FeatureKernel returns φ(x)·φ(y), where features writes the count numbers of
@@ -34,21 +37,19 @@ func FeatureKernel(count int, features func(dst, x []float64)) Kernel {
 	write := func(dst, x []float64) (err error) {
 		defer recoverInto(&err, "feature map")
 		if features(dst[:count:count], x[:len(x):len(x)]); engine.Finite(dst...) != nil {
-			return fail(ErrNotFinite, "the kernel's feature map gives NaN or Inf for %s", abridged(x))
+			return check.Fail(ErrNotFinite, "the kernel's feature map gives NaN or Inf for %s", abridged(x))
 		}
 		return nil
 	}
-	k := opaque("FeatureKernel", features == nil, count)
-	k.recipe.features = count
-	return k.is(kernel.Features(count, write), between("count", count, 1, 1<<16))
+	err := cmp.Or(missing("FeatureKernel", features == nil), check.Between("count", count, 1, 1<<16))
+	return Kernel(recipe.Opaque("FeatureKernel", kernel.Features(count, write), err, count))
 }
 
-func opaque(name string, missing bool, args ...any) Kernel {
-	k := called(name, append(args, "func")...)
-	if k.recipe.opaque = true; missing {
-		k.err = fail(ErrParameter, "the function given to %s is nil", name)
+func missing(name string, isNil bool) error {
+	if isNil {
+		return check.Fail(ErrParameter, "the function given to %s is nil", name)
 	}
-	return k
+	return nil
 }
 
 // guard turns a panic in f, or a value that is not valid, into an error.
@@ -58,7 +59,7 @@ func guard(f func(x, y []float64) float64, kind error, role string, valid func(f
 		result = math.NaN()
 		value := f(x, y)
 		if !valid(value) {
-			return result, fail(kind, "the kernel's %s is %v for %s and %s", role, value, abridged(x), abridged(y))
+			return result, check.Fail(kind, "the kernel's %s is %v for %s and %s", role, value, abridged(x), abridged(y))
 		}
 		return value, nil
 	}
@@ -67,7 +68,7 @@ func guard(f func(x, y []float64) float64, kind error, role string, valid func(f
 // recoverInto is for a panic on one of our goroutines, where the caller could not recover from it.
 func recoverInto(err *error, role string) {
 	if cause := recover(); cause != nil {
-		*err = fail(ErrParameter, "the kernel's %s panicked: %v", role, cause)
+		*err = check.Fail(ErrParameter, "the kernel's %s panicked: %v", role, cause)
 	}
 }
 

@@ -6,51 +6,26 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/api"
+	"github.com/fairkl/fairkl-go/internal/archive"
+	"github.com/fairkl/fairkl-go/internal/check"
+	"github.com/fairkl/fairkl-go/internal/recipe"
 )
 
 // String returns the call that makes k.
-func (k Kernel) String() string {
-	switch s := k.spec; {
-	case k.recipe != nil:
-		args := make([]string, len(k.recipe.args))
-		for i, arg := range k.recipe.args {
-			args[i] = fmt.Sprint(arg)
-		}
-		return k.recipe.name + "(" + strings.Join(args, ", ") + ")"
-	case k.median:
-		return "RBFMedian()"
-	case s.Kind == kernel.Gaussian:
-		return fmt.Sprintf("RBF(%v)", s.Sigma)
-	case s == Linear().spec:
-		return "Linear()"
-	case s.Scale == 1:
-		return fmt.Sprintf("Polynomial(%d, %v)", s.Degree, s.Coef0)
-	case s.Kind == kernel.Polynomial:
-		return fmt.Sprintf("ScaledPolynomial(%d, %v, %v)", s.Degree, s.Coef0, s.Scale)
-	}
-	return "Kernel{}"
-}
+func (k Kernel) String() string { return k.recipe().String() }
 
 // MarshalText returns the text of [Kernel.String], from which
 // [Kernel.UnmarshalText] makes exactly the same kernel. A kernel with a bad
 // parameter, or with a caller's function in it, gives [ErrParameter].
-func (k Kernel) MarshalText() ([]byte, error) {
-	if err := k.check(); err != nil {
-		return nil, err
-	}
-	if k.recipe != nil && k.recipe.opaque {
-		return nil, fail(ErrParameter, "%v has a caller's function in it, which cannot be saved as text", k)
-	}
-	return []byte(k.String()), nil
-}
+func (k Kernel) MarshalText() ([]byte, error) { return k.recipe().MarshalText() }
 
 // UnmarshalText sets k to the kernel that text spells as a call, such as
 // "Sum(RBF(2), Linear())". Bad text gives [ErrParameter], and leaves k as it was.
 func (k *Kernel) UnmarshalText(text []byte) error {
 	const longestText = 1 << 16
 	if len(text) > longestText {
-		return fail(ErrParameter, "the kernel's text has %d bytes, but may have %d", len(text), longestText)
+		return check.Fail(ErrParameter, "the kernel's text has %d bytes, but may have %d", len(text), longestText)
 	}
 	p := parser{text: string(text)}
 	parsed, err := p.kernel(1)
@@ -71,8 +46,8 @@ type parser struct {
 }
 
 func (p *parser) kernel(depth int) (Kernel, error) {
-	if depth > deepestKernel {
-		return Kernel{}, fail(ErrParameter, "the kernel is nested more than %d deep", deepestKernel)
+	if depth > recipe.Deepest {
+		return Kernel{}, check.Fail(ErrParameter, "the kernel is nested more than %d deep", recipe.Deepest)
 	}
 	name := p.word()
 	constructor, known := constructors[name]
@@ -84,7 +59,7 @@ func (p *parser) kernel(depth int) (Kernel, error) {
 	}
 	var args []any
 	signature := reflect.TypeOf(constructor)
-	for i := 0; i < signature.NumIn() || signature.IsVariadic() && i <= largestKernel; i++ {
+	for i := 0; i < signature.NumIn() || signature.IsVariadic() && i <= recipe.Largest; i++ {
 		if i > 0 && !p.accept(',') {
 			if i < signature.NumIn() && !signature.IsVariadic() {
 				return Kernel{}, p.expected(fmt.Sprintf("argument %d of %s", i+1, name))
@@ -98,10 +73,10 @@ func (p *parser) kernel(depth int) (Kernel, error) {
 		args = append(args, arg)
 	}
 	k := construct(name, args)
-	if k.err == nil && !p.accept(')') {
+	if k.check() == nil && !p.accept(')') {
 		return Kernel{}, p.expected(`")"`)
 	}
-	return k, k.err
+	return k, k.check()
 }
 
 func (p *parser) argument(kind reflect.Kind, depth int) (arg any, err error) {
@@ -145,7 +120,7 @@ const spaces = " \t\r\n"
 func (p *parser) skipSpace() { p.at = len(p.text) - len(strings.TrimLeft(p.text[p.at:], spaces)) }
 
 func (p *parser) expected(what string) error {
-	return fail(ErrParameter, "the kernel's text needs %s at byte %d, but has %.20q", what, p.at, p.text[p.at:])
+	return check.Fail(ErrParameter, "the kernel's text needs %s at byte %d, but has %.20q", what, p.at, p.text[p.at:])
 }
 
 // construct calls a constructor by name.
@@ -155,4 +130,10 @@ func construct(name string, args []any) Kernel {
 		values[i] = reflect.ValueOf(arg)
 	}
 	return reflect.ValueOf(constructors[name]).Call(values)[0].Interface().(Kernel)
+}
+
+// getKernel leaves any error in the file.
+func getKernel(file *archive.File, name string) (k Kernel) {
+	api.GetKernel(file, name, &k)
+	return k
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/statistic"
@@ -29,7 +30,7 @@ func ckaOf(comparison statistic.Comparison, opts []Option) (_ Matrix[float64], e
 	if err != nil {
 		return Matrix[float64]{}, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	return c.fill(comparison.Products.Rows, comparison.Products.Cols, func(dst dense.Matrix[float64]) error {
 		comparison.CKA(dst)
 		return nil
@@ -40,19 +41,19 @@ func compare[F Float](kx, ky Kernel, xs, ys []Matrix[F], opts []Option) (none st
 	in := slices.Concat(layerInputs("xs", xs), layerInputs("ys", ys))
 	problem := cmp.Or(kx.check(), ky.check())
 	if len(xs) == 0 || len(ys) == 0 {
-		problem = fail(ErrEmpty, "xs has %d layers and ys has %d", len(xs), len(ys))
+		problem = check.Fail(ErrEmpty, "xs has %d layers and ys has %d", len(xs), len(ys))
 	}
 	for _, layer := range in {
-		problem = cmp.Or(problem, sameRows(in[0], layer))
+		problem = cmp.Or(problem, check.SameRows(in[0], layer))
 	}
 	c, err := begin(opts, in, problem)
 	if err != nil {
 		return none, err
 	}
-	defer c.end(&err)
-	defer func() { // end knows only the first few inputs
+	defer c.End(&err)
+	defer func() { // End knows only the first few inputs
 		for i := 0; i < len(in) && err == engine.ErrNotFinite; i++ {
-			err = cmp.Or(in[i].finite(), err)
+			err = cmp.Or(in[i].Finite(), err)
 		}
 	}()
 	request, err := c.request(true)
@@ -61,7 +62,7 @@ func compare[F Float](kx, ky Kernel, xs, ys []Matrix[F], opts []Option) (none st
 	}
 	// A few sums for each pair of layers, on each thread.
 	const sumsOfPair = 16
-	if err := c.affords(sumsOfPair*float64(len(in))*float64(len(in)), "comparing %d layers with %d", len(xs), len(ys)); err != nil {
+	if err := c.Affords(sumsOfPair*float64(len(in))*float64(len(in)), "comparing %d layers with %d", len(xs), len(ys)); err != nil {
 		return none, err
 	}
 
@@ -71,20 +72,20 @@ func compare[F Float](kx, ky Kernel, xs, ys []Matrix[F], opts []Option) (none st
 		if twin >= 0 {
 			k = ky
 		}
-		layers[i].Data = layer.view()
+		layers[i].Data = layer.Matrix
 		if 0 <= twin && twin < len(xs) && kx == ky && layers[twin].Data.Same(layers[i].Data) {
 			layers[i] = layers[twin] // which spares a second median
 		} else if layers[i].Kernel, err = c.resolve(k, layers[i].Data); err != nil {
 			return none, err
 		}
 	}
-	return statistic.Compare(c.engine, layers[:len(xs)], layers[len(xs):], request.Debiased)
+	return statistic.Compare(c.Engine, layers[:len(xs)], layers[len(xs):], request.Debiased)
 }
 
-func layerInputs[F Float](name string, layers []Matrix[F]) []input[F] {
-	in := make([]input[F], len(layers))
+func layerInputs[F Float](name string, layers []Matrix[F]) []check.Input[F] {
+	in := make([]check.Input[F], len(layers))
 	for i, layer := range layers {
-		in[i] = input[F]{fmt.Sprintf("%s[%d]", name, i), layer}
+		in[i] = check.Named(fmt.Sprintf("%s[%d]", name, i), layer)
 	}
 	return in
 }

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 )
 
@@ -25,13 +26,10 @@ type Matrix[F Float] struct {
 func FromSlice[F Float](rows, cols int, data []F) Matrix[F] {
 	m := Matrix[F]{Rows: rows, Cols: cols, Data: data, Stride: cols}
 	if cols > 0 && len(data) > rows*cols {
-		m.Stride = surplusStride
+		m.Stride = check.SurplusStride
 	}
 	return m
 }
-
-// surplusStride marks a matrix from too long a slice, which would pass for a view.
-const surplusStride = -1
 
 // Column views values as a matrix with one sample in each row.
 func Column[F Float](values []F) Matrix[F] { return FromSlice(len(values), 1, values) }

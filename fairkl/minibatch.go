@@ -3,6 +3,7 @@ package fairkl
 import (
 	"slices"
 
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
@@ -49,7 +50,7 @@ func (m *MinibatchCKA[F]) Add(xs, ys []Matrix[F], opts ...Option) error {
 // Merge adds the batches of other, which has the same kernels, and leaves other as it is.
 func (m *MinibatchCKA[F]) Merge(other *MinibatchCKA[F]) error {
 	if other == nil || other.kx.String() != m.kx.String() || other.ky.String() != m.ky.String() {
-		return fail(ErrParameter, "other must be an accumulator with the same kernels, %v and %v", m.kx, m.ky)
+		return check.Fail(ErrParameter, "other must be an accumulator with the same kernels, %v and %v", m.kx, m.ky)
 	}
 	return m.state.update(other.state.load().plus)
 }
@@ -60,7 +61,7 @@ func (b minibatches) plus(earlier minibatches) (minibatches, error) {
 	}
 	split, before := b.sum.Products.Rows, earlier.sum.Products.Rows
 	if earlier.rows > 0 && (split != before || !slices.Equal(b.cols, earlier.cols)) {
-		return earlier, fail(ErrShape, "the layers have %.0f and %.0f columns, but earlier ones had %.0f and %.0f",
+		return earlier, check.Fail(ErrShape, "the layers have %.0f and %.0f columns, but earlier ones had %.0f and %.0f",
 			b.cols[:split], b.cols[split:], earlier.cols[:before], earlier.cols[before:])
 	}
 	return minibatches{earlier.sum.Plus(b.sum), earlier.rows + b.rows, b.cols}, nil
@@ -77,7 +78,7 @@ func (m *MinibatchCKA[F]) Rows() int { return m.state.load().rows }
 func (m *MinibatchCKA[F]) CKA(opts ...Option) (Matrix[float64], error) {
 	now := m.state.load()
 	if now.rows == 0 {
-		return Matrix[float64]{}, fail(ErrEmpty, "no batch has been added")
+		return Matrix[float64]{}, check.Fail(ErrEmpty, "no batch has been added")
 	}
 	return ckaOf(now.sum, opts)
 }

@@ -3,6 +3,7 @@ package fairkl
 import (
 	"cmp"
 
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/kernel"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
@@ -18,21 +19,21 @@ func MMD[F Float](k Kernel, x, y Matrix[F], opts ...Option) (_ float64, err erro
 	if err != nil {
 		return 0, err
 	}
-	defer c.end(&err)
-	return statistic.Discrepancy(c.engine, spec, x.view(), y.view(), c.debiased)
+	defer c.End(&err)
+	return statistic.Discrepancy(c.Engine, spec, x.view(), y.view(), c.Debiased)
 }
 
 // beginDiscrepancy is begin for two samples of one space, whose bandwidth it chooses.
 func beginDiscrepancy[F Float](k Kernel, x, y Matrix[F], opts []Option, problem error) (c call[F], spec kernel.Spec, err error) {
-	in := []input[F]{{"x", x}, {"y", y}}
-	if c, err = begin(opts, in, k.check(), sameCols(in[0], in[1]), problem); err != nil {
+	in := []check.Input[F]{check.Named("x", x), check.Named("y", y)}
+	if c, err = begin(opts, in, k.check(), check.SameCols(in[0], in[1]), problem); err != nil {
 		return c, spec, err
 	}
 	if err = c.twoRowsIfDebiased(); err == nil {
 		spec, err = c.resolve(k, x.view(), y.view())
 	}
 	if err != nil {
-		c.end(&err)
+		c.End(&err)
 	}
 	return c, spec, err
 }
@@ -40,21 +41,21 @@ func beginDiscrepancy[F Float](k Kernel, x, y Matrix[F], opts []Option, problem 
 // MMDFromGram is [MMD] for matrices that are already computed: kxx is n × n,
 // kyy is m × m and kxy is n × m.
 func MMDFromGram[F Float](kxx, kyy, kxy Matrix[F], opts ...Option) (_ float64, err error) {
-	in := []input[F]{{"kxx", kxx}, {"kyy", kyy}, {"kxy", kxy}}
-	c, err := begin(opts, in, in[0].square(), in[1].square(), sameRows(in[0], in[2]), sameCols(in[1], in[2]))
+	in := []check.Input[F]{check.Named("kxx", kxx), check.Named("kyy", kyy), check.Named("kxy", kxy)}
+	c, err := begin(opts, in, in[0].Square(), in[1].Square(), check.SameRows(in[0], in[2]), check.SameCols(in[1], in[2]))
 	if err != nil {
 		return 0, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	if err := c.twoRowsIfDebiased(); err != nil {
 		return 0, err
 	}
-	return statistic.DiscrepancyOfGrams(c.engine, kxx.view(), kyy.view(), kxy.view(), c.debiased)
+	return statistic.DiscrepancyOfGrams(c.Engine, kxx.view(), kyy.view(), kxy.view(), c.Debiased)
 }
 
 func (c *call[F]) twoRowsIfDebiased() error {
-	if !c.debiased {
+	if !c.Debiased {
 		return nil
 	}
-	return cmp.Or(c.inputs[0].atLeast(2, "the debiased estimator"), c.inputs[1].atLeast(2, "the debiased estimator"))
+	return cmp.Or(c.Inputs[0].AtLeast(2, "the debiased estimator"), c.Inputs[1].AtLeast(2, "the debiased estimator"))
 }

@@ -1,8 +1,7 @@
 package fairkl
 
 import (
-	"cmp"
-
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/features"
@@ -15,12 +14,12 @@ import (
 // Kzz is factored in float64. A landmark that float64 cannot tell from a
 // combination of the others, such as a repeated one, changes nothing.
 func Nystrom[F Float](k Kernel, x, landmarks Matrix[F], opts ...Option) (_ Matrix[F], err error) {
-	in := []input[F]{{"x", x}, {"landmarks", landmarks}}
-	c, err := begin(opts, in, k.check(), sameCols(in[0], in[1]))
+	in := []check.Input[F]{check.Named("x", x), check.Named("landmarks", landmarks)}
+	c, err := begin(opts, in, k.check(), check.SameCols(in[0], in[1]))
 	if err != nil {
 		return Matrix[F]{}, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	return c.approximate(x, landmarks.Rows, func(part engine.Call) (*features.Nystrom[F], error) {
 		spec, err := c.resolve(k, landmarks.view())
 		if err != nil {
@@ -37,15 +36,15 @@ func Nystrom[F Float](k Kernel, x, landmarks Matrix[F], opts ...Option) (_ Matri
 // amplify noise. That is float32's rounding if kzz has the digits of a float32,
 // whatever F is. Where kzz is ill conditioned, Nystrom can therefore keep more.
 func NystromFromGram[F Float](kxz, kzz Matrix[F], opts ...Option) (_ Matrix[F], err error) {
-	in := []input[F]{{"kxz", kxz}, {"kzz", kzz}}
-	c, err := begin(opts, in, in[1].square(), sameCols(in[0], in[1]))
+	in := []check.Input[F]{check.Named("kxz", kxz), check.Named("kzz", kzz)}
+	c, err := begin(opts, in, in[1].Square(), check.SameCols(in[0], in[1]))
 	if err != nil {
 		return Matrix[F]{}, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	return c.approximate(kxz, kzz.Rows, func(part engine.Call) (*features.Nystrom[F], error) {
 		n, err := features.NystromOfGram(part, kzz.view())
-		return n, blame("kzz", err)
+		return n, check.Blame("kzz", err)
 	})
 }
 
@@ -56,17 +55,17 @@ func (c *call[F]) approximate(x Matrix[F], m int, build func(engine.Call) (*feat
 	}
 	return c.fill(x.Rows, x.Rows, func(dst dense.Matrix[F]) error {
 		share := float64(m) / float64(m+x.Rows)
-		n, err := build(c.engine.Part(0, share*share))
+		n, err := build(c.Engine.Part(0, share*share))
 		if err != nil {
 			return err
 		}
-		return n.Approximate(c.engine.Part(share*share, 1), dst, x.view())
+		return n.Approximate(c.Engine.Part(share*share, 1), dst, x.view())
 	})
 }
 
 // fitsNystrom checks the workspace for n rows and m landmarks: the features,
 // plain and packed, and a few square matrices of float64.
-func (c *call[F]) fitsNystrom(n, m int) error { return c.fits(2*n+m*dense.Pick[F](10, 5), m) }
+func (c *call[F]) fitsNystrom(n, m int) error { return c.Fits(2*n+m*dense.Pick[F](10, 5), m) }
 
 // NewNystromMap returns the map from a row to one feature for each row of
 // landmarks, which it copies. The dot products of the features are the [Nystrom]
@@ -74,37 +73,38 @@ func (c *call[F]) fitsNystrom(n, m int) error { return c.fits(2*n+m*dense.Pick[F
 //
 // A kernel that is indefinite on the landmarks has no features: [ErrNotPositiveDefinite].
 func NewNystromMap[F Float](k Kernel, landmarks Matrix[F], opts ...Option) (_ *FeatureMap[F], err error) {
-	c, err := begin(opts, []input[F]{{"landmarks", landmarks}}, k.check())
+	c, err := begin(opts, []check.Input[F]{check.Named("landmarks", landmarks)}, k.check())
 	if err != nil {
 		return nil, err
 	}
-	defer c.end(&err)
-	if err := cmp.Or(c.fitsNystrom(0, landmarks.Rows), c.fitsKernel(k, dense.Stack[F]{landmarks.view()})); err != nil {
+	defer c.End(&err)
+	if err := c.fitsNystrom(0, landmarks.Rows); err != nil {
 		return nil, err
 	}
-	if k, err = fixBandwidth(c.engine.Aside(), k, landmarks.view()); err != nil {
+	fixed, err := c.Resolve(k.recipe(), landmarks.view())
+	if err != nil {
 		return nil, err
 	}
-	n, err := features.NewNystrom(c.engine, new(engine.Arena), k.spec, landmarks.view())
+	n, err := features.NewNystrom(c.Engine, new(engine.Arena), fixed.Spec(), landmarks.view())
 	if err != nil {
 		return nil, err
 	}
 	if n.Negative() > 0 {
-		return nil, fail(ErrNotPositiveDefinite, "%v has %d negative eigenvalues on the landmarks, so no features give it", k, n.Negative())
+		return nil, check.Fail(ErrNotPositiveDefinite, "%v has %d negative eigenvalues on the landmarks, so no features give it", fixed, n.Negative())
 	}
-	return &FeatureMap[F]{n, k}, nil
+	return &FeatureMap[F]{n, Kernel(fixed)}, nil
 }
 
 // SampleLandmarks returns a copy of count different rows of x, in their order, for
 // [NewNystromMap]. Every such set is equally likely. A seed gives the same rows in
 // every release and on every machine.
 func SampleLandmarks[F Float](x Matrix[F], count int, seed uint32, opts ...Option) (_ Matrix[F], err error) {
-	in := []input[F]{{"x", x}}
-	c, err := begin(opts, in, positive("the number of landmarks", float64(count)), in[0].atLeast(count, "choosing the landmarks"))
+	in := []check.Input[F]{check.Named("x", x)}
+	c, err := begin(opts, in, check.Positive("the number of landmarks", float64(count)), in[0].AtLeast(count, "choosing the landmarks"))
 	if err != nil {
 		return Matrix[F]{}, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	return c.fill(count, x.Cols, func(dst dense.Matrix[F]) error {
 		for i, from := range features.DrawRows(x.Rows, count, seed) {
 			copy(dst.Row(i), x.Row(from))

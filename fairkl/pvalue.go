@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
@@ -29,8 +30,8 @@ func HSICTest[F Float](kx, ky Kernel, x, y Matrix[F], permutations int, seed uin
 	if err != nil {
 		return TestResult{}, err
 	}
-	defer c.end(&err)
-	return testResult(statistic.DependenceTest(c.engine, samples[0], samples[1], request, permutations, seed))
+	defer c.End(&err)
+	return testResult(statistic.DependenceTest(c.Engine, samples[0], samples[1], request, permutations, seed))
 }
 
 // HSICGammaTest is [HSICTest] without permutations, for the biased estimator and
@@ -42,14 +43,14 @@ func HSICGammaTest[F Float](kx, ky Kernel, x, y Matrix[F], opts ...Option) (_ Te
 	if err != nil {
 		return TestResult{}, err
 	}
-	defer c.end(&err)
-	if err = c.inputs[0].atLeast(4, "the gamma approximation"); c.debiased {
-		err = fail(ErrParameter, "the gamma approximation is for the biased estimator; use permutations with Debiased")
+	defer c.End(&err)
+	if err = c.Inputs[0].AtLeast(4, "the gamma approximation"); c.Debiased {
+		err = check.Fail(ErrParameter, "the gamma approximation is for the biased estimator; use permutations with Debiased")
 	}
 	if err != nil {
 		return TestResult{}, err
 	}
-	return testResult(statistic.GammaTest(c.engine, samples[0], samples[1]))
+	return testResult(statistic.GammaTest(c.Engine, samples[0], samples[1]))
 }
 
 // MMDTest tests whether the rows of x and those of y come from one distribution.
@@ -60,17 +61,17 @@ func MMDTest[F Float](k Kernel, x, y Matrix[F], permutations int, seed uint32, o
 	if err != nil {
 		return TestResult{}, err
 	}
-	defer c.end(&err)
-	return testResult(statistic.DiscrepancyTest(c.engine, spec, x.view(), y.view(), c.debiased, permutations, seed))
+	defer c.End(&err)
+	return testResult(statistic.DiscrepancyTest(c.Engine, spec, x.view(), y.view(), c.Debiased, permutations, seed))
 }
 
 func checkPermutations(permutations, rows int) (err error) {
 	const mostPermutations, mostRows = 10_000_000, math.MaxInt32 / 2
 	if permutations < 1 || permutations > mostPermutations {
-		err = fail(ErrParameter, "permutations is %d, but must be from 1 to %d", permutations, mostPermutations)
+		err = check.Fail(ErrParameter, "permutations is %d, but must be from 1 to %d", permutations, mostPermutations)
 	}
 	if rows > mostRows {
-		err = cmp.Or(err, fail(ErrTooLarge, "a sample has %d rows, but a test takes at most %d", rows, mostRows))
+		err = cmp.Or(err, check.Fail(ErrTooLarge, "a sample has %d rows, but a test takes at most %d", rows, mostRows))
 	}
 	return err
 }

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/fairkl/fairkl-go/internal/api"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 	"github.com/fairkl/fairkl-go/internal/stream"
@@ -25,43 +27,39 @@ type LinearStream[F Float] struct {
 // NewLinearStream returns an empty stream. [Debiased] must be given here, since it
 // decides what is summed. The other options belong to each method.
 func NewLinearStream[F Float](opts ...Option) *LinearStream[F] {
-	var o options
-	for _, opt := range opts {
-		if opt != nil {
-			o = opt(o)
-		}
-	}
-	return &LinearStream[F]{debiased: o.debiased}
+	var o api.Options
+	api.Apply(&o, opts)
+	return &LinearStream[F]{debiased: o.Debiased}
 }
 
 // Add adds the paired rows of x and y, of which one is enough. The first batch sets
 // the number of columns on each side. The stream keeps no reference to them.
 func (s *LinearStream[F]) Add(x, y Matrix[F], opts ...Option) (err error) {
-	in := []input[F]{{"x", x}, {"y", y}}
-	c, err := begin(opts, in, sameRows(in[0], in[1]))
+	in := []check.Input[F]{check.Named("x", x), check.Named("y", y)}
+	c, err := begin(opts, in, check.SameRows(in[0], in[1]))
 	if err != nil {
 		return err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	return s.state.update(func(now stream.Linear[F]) (stream.Linear[F], error) {
 		now.Request = s.request()
-		if err := cmp.Or(s.sameEstimator(c.debiased), c.admits(now, x.Cols, y.Cols)); err != nil {
+		if err := cmp.Or(s.sameEstimator(c.Debiased), c.admits(now, x.Cols, y.Cols)); err != nil {
 			return now, err
 		}
-		return now.Add(c.engine, x.view(), y.view())
+		return now.Add(c.Engine, x.view(), y.view())
 	})
 }
 
 // Merge adds all rows that other has seen, and leaves other as it is.
 func (s *LinearStream[F]) Merge(other *LinearStream[F], opts ...Option) (err error) {
 	if other == nil || other.debiased != s.debiased {
-		return fail(ErrParameter, "other must be a stream with the same estimator, biased or debiased")
+		return check.Fail(ErrParameter, "other must be a stream with the same estimator, biased or debiased")
 	}
 	c, err := begin[F](opts, nil)
 	if err != nil {
 		return err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	added := other.state.load()
 	if added.Rows() == 0 {
 		return nil
@@ -72,7 +70,7 @@ func (s *LinearStream[F]) Merge(other *LinearStream[F], opts ...Option) (err err
 		if err := c.admits(now, xCols, yCols); err != nil {
 			return now, err
 		}
-		return now.Merge(c.engine, added)
+		return now.Merge(c.Engine, added)
 	})
 }
 
@@ -93,19 +91,19 @@ func (s *LinearStream[F]) value(normalized bool, opts []Option) (_ float64, err 
 	if err != nil {
 		return 0, err
 	}
-	defer c.end(&err)
+	defer c.End(&err)
 	now := s.state.load()
-	seen := input[F]{"the stream", Matrix[F]{Rows: now.Rows()}}
+	seen := check.Named("the stream", Matrix[F]{Rows: now.Rows()})
 	if seen.Rows == 0 {
-		return 0, seen.check()
+		return 0, seen.Valid()
 	}
 	if s.debiased {
-		err = seen.atLeast(4, "the debiased estimator")
+		err = seen.AtLeast(4, "the debiased estimator")
 	}
-	if err = cmp.Or(err, s.sameEstimator(c.debiased)); err != nil {
+	if err = cmp.Or(err, s.sameEstimator(c.Debiased)); err != nil {
 		return 0, err
 	}
-	return now.Value(c.engine, normalized)
+	return now.Value(c.Engine, normalized)
 }
 
 func (s *LinearStream[F]) request() statistic.Request {
@@ -115,7 +113,7 @@ func (s *LinearStream[F]) request() statistic.Request {
 // sameEstimator refuses a Debiased that would otherwise be ignored.
 func (s *LinearStream[F]) sameEstimator(debiased bool) error {
 	if debiased && !s.debiased {
-		return fail(ErrParameter, "the stream is biased; give Debiased to NewLinearStream")
+		return check.Fail(ErrParameter, "the stream is biased; give Debiased to NewLinearStream")
 	}
 	return nil
 }
@@ -123,10 +121,10 @@ func (s *LinearStream[F]) sameEstimator(debiased bool) error {
 // admits checks that rows with these numbers of columns may join a stream.
 func (c *call[F]) admits(s stream.Linear[F], xCols, yCols int) error {
 	if s.Rows() == 0 {
-		return c.affords(s.Footprint(xCols, yCols)/float64(dense.SizeOf[F]()), "a stream with %d and %d columns", xCols, yCols)
+		return c.Affords(s.Footprint(xCols, yCols)/float64(dense.SizeOf[F]()), "a stream with %d and %d columns", xCols, yCols)
 	}
 	if x, y := s.Cols(); x != xCols || y != yCols {
-		return fail(ErrShape, "x and y have %d and %d columns, but the stream has %d and %d", xCols, yCols, x, y)
+		return check.Fail(ErrShape, "x and y have %d and %d columns, but the stream has %d and %d", xCols, yCols, x, y)
 	}
 	return nil
 }

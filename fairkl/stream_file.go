@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/fairkl/fairkl-go/internal/api"
 	"github.com/fairkl/fairkl-go/internal/archive"
-	"github.com/fairkl/fairkl-go/internal/memory"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 	"github.com/fairkl/fairkl-go/internal/stream"
 )
@@ -48,7 +48,7 @@ func LoadLinearStream[F Float](r io.Reader, opts ...Option) (*LinearStream[F], e
 // Save writes the accumulator as a .npz file, to be continued or merged elsewhere.
 func (m *MinibatchCKA[F]) Save(w io.Writer) error {
 	file, now := archive.New(minibatchKind, accumulatorVersion), m.state.load()
-	if err := cmp.Or(putKernel(file, "kx", m.kx), putKernel(file, "ky", m.ky)); err != nil {
+	if err := cmp.Or(api.PutKernel(file, "kx", m.kx), api.PutKernel(file, "ky", m.ky)); err != nil {
 		return err
 	}
 	if file.PutInteger("rows", int64(now.rows)); now.rows > 0 {
@@ -83,6 +83,6 @@ func readAccumulator(r io.Reader, opts []Option, kinds ...string) (_ *archive.Fi
 	if err != nil {
 		return nil, err
 	}
-	defer c.end(&err)
-	return archive.Read(r, cmp.Or(c.memoryLimit, int64(memory.Limit())), accumulatorVersion, kinds...)
+	defer c.End(&err)
+	return c.Read(r, accumulatorVersion, kinds...)
 }

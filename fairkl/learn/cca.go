@@ -9,6 +9,7 @@ import (
 
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/centering"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 )
@@ -29,7 +30,7 @@ type CCA[F fairkl.Float] struct {
 // beyond the rank. The fit takes two Cholesky factorisations and the memory of
 // four n × n matrices, and then iterates as [fairkl.TopEigen] does.
 func FitCCA[F fairkl.Float](kx, ky fairkl.Kernel, x, y fairkl.Matrix[F], components int, lambda float64, opts ...fairkl.Option) (*CCA[F], error) {
-	problems := cmp.Or(sameRows(x.Rows, "y", y.Rows), atMostRows("components", components, x.Rows), positive("lambda", lambda))
+	problems := cmp.Or(sameRows(x.Rows, "y", y.Rows), atMostRows("components", components, x.Rows), check.Positive("lambda", lambda))
 	return run(opts, inputs(x, y), problems, func(c call[F]) (*CCA[F], error) {
 		n, m := x.Rows, new(CCA[F])
 		if err := c.Fits(n, 4*n); err != nil {
@@ -52,7 +53,7 @@ func FitCCA[F fairkl.Float](kx, ky fairkl.Kernel, x, y fairkl.Matrix[F], compone
 			m.correlations = append(m.correlations, math.Sqrt(min(square, 1)))
 		}
 		c, u, v := c.part(1, 1), dense.Convert(m.sides[0].weights, spectrum.Vectors), m.sides[1].weights
-		if err := (chain[F]{rx, ry}).Apply(c.engine(), v, u, 0); err != nil {
+		if err := (chain[F]{rx, ry}).Apply(c.Engine, v, u, 0); err != nil {
 			return nil, err
 		}
 		return m, cmp.Or(standardize(c, m.sides[0], rx), standardize(c, m.sides[1], ry), unconverged)
@@ -68,7 +69,7 @@ func newSide[F fairkl.Float](c call[F], k fairkl.Kernel, x fairkl.Matrix[F], com
 	if err != nil {
 		return e, r, err
 	}
-	if err := centering.Apply(c.Part(0.1, 0.2), gram, gram, false); err != nil {
+	if err := centering.Apply(c.Engine.Part(0.1, 0.2), gram, gram, false); err != nil {
 		return e, r, err
 	}
 	r, err = newSmoother(c.part(0.2, 1), gram, lambda)
@@ -77,7 +78,7 @@ func newSide[F fairkl.Float](c call[F], k fairkl.Kernel, x fairkl.Matrix[F], com
 
 // standardize turns e's weights from singular vectors into those of functions with variance 1.
 func standardize[F fairkl.Float](c call[F], e expansion[F], r smoother[F]) error {
-	if err := r.weights(c.engine(), e.weights, e.weights); err != nil {
+	if err := r.weights(c.Engine, e.weights, e.weights); err != nil {
 		return err
 	}
 	values, err := e.center(c, e.against(e.rows))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/engine"
 )
 
@@ -35,7 +36,7 @@ func newClassifier[F fairkl.Float](c call[F], k fairkl.Kernel, x fairkl.Matrix[F
 		return m, nil, err
 	}
 	if m.classes, codes = encode(labels); len(m.classes) < 2 {
-		return m, nil, fail(fairkl.ErrParameter, "every label is %d, but a classifier needs two classes", labels[0])
+		return m, nil, check.Fail(fairkl.ErrParameter, "every label is %d, but a classifier needs two classes", labels[0])
 	}
 	if err := c.Fits(x.Rows, scores(m.classes)); err != nil {
 		return m, nil, err
@@ -51,7 +52,7 @@ func (m classifier[F]) predict(x fairkl.Matrix[F], opts []fairkl.Option, choose 
 		if err := c.Fits(x.Rows, len(m.bias)); err != nil {
 			return nil, err
 		}
-		scores, labels := engine.TakeMatrix[F](c.Arena, x.Rows, len(m.bias)), make([]int, x.Rows)
+		scores, labels := engine.TakeMatrix[F](c.Engine.Arena, x.Rows, len(m.bias)), make([]int, x.Rows)
 		if err := m.fill(c, scores, x); err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -50,7 +51,7 @@ func (d *dual) solve(c engine.Call, spec kernel.Spec, x dense.Matrix[float64], s
 			return nil
 		}
 		if iteration == stop.Iterations {
-			return fail(fairkl.ErrNotConverged, "the optimum is missed by %.3g after %d iterations, above the tolerance of %g", gap, iteration, stop.Tolerance)
+			return check.Fail(fairkl.ErrNotConverged, "the optimum is missed by %.3g after %d iterations, above the tolerance of %g", gap, iteration, stop.Tolerance)
 		}
 		done = max(done, stop.Done(gap))
 		c, size := c.Part(done, done), len(working)

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/fairkl/fairkl-go/fairkl"
-	"github.com/fairkl/fairkl-go/internal/bridge"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/solve"
@@ -25,7 +25,7 @@ func (s sample[F]) expand(count int) expansion[F] {
 
 // evaluate returns a column for each function, and a row for each row of x.
 func (e expansion[F]) evaluate(name string, x fairkl.Matrix[F], opts []fairkl.Option) (fairkl.Matrix[F], error) {
-	return run(opts, []bridge.Input[F]{{Name: name, Matrix: dense.Matrix[F](x)}}, e.accepts(name, x), func(c call[F]) (fairkl.Matrix[F], error) {
+	return run(opts, []check.Input[F]{check.Named(name, x)}, e.accepts(name, x), func(c call[F]) (fairkl.Matrix[F], error) {
 		dst, err := c.Result(x.Rows, len(e.bias))
 		if err != nil {
 			return fairkl.Matrix[F]{}, err
@@ -35,15 +35,15 @@ func (e expansion[F]) evaluate(name string, x fairkl.Matrix[F], opts []fairkl.Op
 }
 
 func (e expansion[F]) fill(c call[F], dst dense.Matrix[F], x fairkl.Matrix[F]) error {
-	return e.against(dense.Matrix[F](x)).Columns(c.engine(), dst, e.weights, e.bias)
+	return e.against(dense.Matrix[F](x)).Columns(c.Engine, dst, e.weights, e.bias)
 }
 
 // center turns weights for the centered kernel into those for the plain one,
 // whose operator is k. It returns the centered values on the training rows.
 func (e expansion[F]) center(c call[F], k solve.Operator[F]) (dense.Matrix[F], error) {
 	subtractMeans(e.weights, e.weights)
-	values := engine.TakeMatrix[F](c.Arena, e.weights.Rows, e.weights.Cols)
-	if err := k.Apply(c.engine(), values, e.weights, 0); err != nil {
+	values := engine.TakeMatrix[F](c.Engine.Arena, e.weights.Rows, e.weights.Cols)
+	if err := k.Apply(c.Engine, values, e.weights, 0); err != nil {
 		return values, err
 	}
 	for j, mean := range subtractMeans(values, values) {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -37,9 +38,9 @@ type Fairness[F fairkl.Float] struct {
 // by default 10⁻³, of the change from that ridge. [fairkl.MaxIterations] is by
 // default 1,000, and [fairkl.Debiased] applies to the CKA.
 func FitFairRidge[F fairkl.Float](k fairkl.Kernel, x, y fairkl.Matrix[F], lambda float64, fair Fairness[F], opts ...fairkl.Option) (*Ridge[F], error) {
-	problems := cmp.Or(sameRows(x.Rows, "y", y.Rows), sameRows(x.Rows, "Sensitive", fair.Sensitive.Rows), positive("lambda", lambda))
+	problems := cmp.Or(sameRows(x.Rows, "y", y.Rows), sameRows(x.Rows, "Sensitive", fair.Sensitive.Rows), check.Positive("lambda", lambda))
 	if !(fair.Mu >= 0 && fair.Mu <= math.MaxFloat64) {
-		problems = fail(fairkl.ErrParameter, "Mu is %v, but must be finite and not negative", fair.Mu)
+		problems = check.Fail(fairkl.ErrParameter, "Mu is %v, but must be finite and not negative", fair.Mu)
 	}
 	return run(opts, inputs(x, y, fair.Sensitive), problems, func(c call[F]) (*Ridge[F], error) {
 		n, count := y.Rows, y.Cols
@@ -49,8 +50,8 @@ func FitFairRidge[F fairkl.Float](k fairkl.Kernel, x, y fairkl.Matrix[F], lambda
 		}
 		// One row shows, before the costly part, whether the penalty has a gradient.
 		row := fairkl.Column(make([]F, 1))
-		if s, err := newSample(c.part(0, 0), fair.PredictionKernel, row); err == nil && s.spec.Kind == kernel.General {
-			return nil, fail(fairkl.ErrParameter, "PredictionKernel is %v, but must be RBF, linear or polynomial", fair.PredictionKernel)
+		if s, err := newSample(c.part(0, 0), fair.PredictionKernel, row); err == nil && s.kernel.Spec().Kind == kernel.General {
+			return nil, check.Fail(fairkl.ErrParameter, "PredictionKernel is %v, but must be RBF, linear or polynomial", fair.PredictionKernel)
 		}
 		sensitive, err := newSample(c.part(0, 0), fair.SensitiveKernel, fair.Sensitive)
 		if err != nil {
@@ -60,7 +61,7 @@ func FitFairRidge[F fairkl.Float](k fairkl.Kernel, x, y fairkl.Matrix[F], lambda
 		if err != nil {
 			return nil, err
 		}
-		take := func(rows, cols int) dense.Matrix[F] { return engine.TakeMatrix[F](c.Arena, rows, cols) }
+		take := func(rows, cols int) dense.Matrix[F] { return engine.TakeMatrix[F](c.Engine.Arena, rows, cols) }
 		c, rows, predictions, slopes := c.part(0.5, 1), take(count, n), take(n, count), take(n, count)
 		if err := m.fill(c.part(0, 0), predictions, x); err != nil {
 			return nil, err
@@ -78,11 +79,11 @@ func FitFairRidge[F fairkl.Float](k fairkl.Kernel, x, y fairkl.Matrix[F], lambda
 		shift, unconverged, err := problem{
 			size: count * n, rounding: dense.Pick[F](1e-6, 1e-12),
 			metric: func(done float64, dst, t []float64, pass int) error {
-				return solve.ApplyWide(c.Part(done, done), r, dense.Of(count, n, dst), dense.Of(count, n, t), pass)
+				return solve.ApplyWide(c.Engine.Part(done, done), r, dense.Of(count, n, dst), dense.Of(count, n, t), pass)
 			},
 			objective: func(g []float64, t vector) (float64, error) {
 				solve.Transpose(predictions, dense.Convert(rows, dense.Of(count, n, floats.AddTo(g, plain, t.image()))))
-				cka, _, err := fairkl.CKAGradient(onPredictions.kernel, sensitive.kernel, fairkl.Matrix[F](predictions), fair.Sensitive, opts...)
+				cka, _, err := fairkl.CKAGradient(fairkl.Kernel(onPredictions.kernel), fairkl.Kernel(sensitive.kernel), fairkl.Matrix[F](predictions), fair.Sensitive, opts...)
 				solve.Transpose(rows, slopes)
 				floats.AddScaledTo(g, t.a(), weight, dense.Convert(dense.Of(count, n, g), rows).Data)
 				return t.inner(t)/2 + weight*(1+cka), err // CKA's rounding is relative to 1
@@ -93,6 +94,6 @@ func FitFairRidge[F fairkl.Float](k fairkl.Kernel, x, y fairkl.Matrix[F], lambda
 		}
 		solve.Transpose(rows, dense.Matrix[F](y))
 		floats.Add(shift.a(), dense.Widen(rows).Data)
-		return m, cmp.Or(r.weights(c.Part(1, 1), m.weights, dense.Convert(rows, dense.Of(count, n, shift))), unconverged)
+		return m, cmp.Or(r.weights(c.Engine.Part(1, 1), m.weights, dense.Convert(rows, dense.Of(count, n, shift))), unconverged)
 	})
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/api"
 	"github.com/fairkl/fairkl-go/internal/archive"
+	"github.com/fairkl/fairkl-go/internal/check"
 )
 
 // version counts the formats of a model's file. All of them must stay readable.
@@ -126,9 +128,7 @@ func save(w io.Writer, kind string, put func(*writer)) error {
 }
 
 func (s sample[F]) put(f *writer) {
-	text, err := s.kernel.MarshalText()
-	f.err = cmp.Or(f.err, err)
-	f.PutText(f.prefix+"kernel", string(text))
+	f.err = cmp.Or(f.err, api.PutKernel(f.File, f.prefix+"kernel", s.kernel))
 	archive.PutMatrix(f.File, f.prefix+"rows", s.rows)
 }
 
@@ -150,7 +150,7 @@ func (f *writer) labels(name string, labels []int) {
 	values := make([]float64, len(labels))
 	for i, label := range labels {
 		if values[i] = float64(label); math.Abs(values[i]) >= exactLabel {
-			f.err = fail(fairkl.ErrParameter, "a label is %d, but a file holds only those below 2⁵³", label)
+			f.err = check.Fail(fairkl.ErrParameter, "a label is %d, but a file holds only those below 2⁵³", label)
 		}
 	}
 	archive.PutVector(f.File, name, values)
@@ -170,16 +170,18 @@ func load[F fairkl.Float, M any](r io.Reader, opts []fairkl.Option, kind string,
 			return m, err
 		}
 		m = get(reader[F]{File: f, c: c})
-		return m, cmp.Or(c.Checkpoint(1), f.Err())
+		return m, cmp.Or(c.Engine.Checkpoint(1), f.Err())
 	})
 }
 
 func (f reader[F]) sample() (s sample[F]) {
-	text, rows := f.Text(f.prefix+"kernel"), archive.Matrix[F](f.File, f.prefix+"rows", archive.Any, archive.Any)
-	err := s.kernel.UnmarshalText([]byte(text))
-	if err == nil && f.Err() == nil {
-		s, err = newSample(f.c, s.kernel, fairkl.Matrix[F](rows))
+	var k fairkl.Kernel
+	api.GetKernel(f.File, f.prefix+"kernel", &k)
+	rows := archive.Matrix[F](f.File, f.prefix+"rows", archive.Any, archive.Any)
+	if f.Err() != nil {
+		return s
 	}
+	s, err := newSample(f.c, k, fairkl.Matrix[F](rows))
 	if err != nil {
 		f.Failf("its kernel cannot be used: %v", err)
 	}

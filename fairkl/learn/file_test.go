@@ -79,7 +79,7 @@ func TestRefusesInconsistentFiles(t *testing.T) {
 		`"weights" has the shape [`:  func(f *archive.File) { archive.PutMatrix(f, "rows", dense.Of(1, 1, []float64{1})) },
 		"rising order":               vector("classes", 1, 3, 2),
 		"not an int":                 vector("classes", 1, 2, 2.5),
-		"kernel cannot be used":      func(f *archive.File) { f.PutText("kernel", "RBF(-1)") },
+		"kernel cannot be read":      func(f *archive.File) { f.PutText("kernel", "RBF(-1)") },
 		"version 2":                  func(f *archive.File) { f.PutInteger("version", 2) },
 	} {
 		file := open(t, svm.Save)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/solve"
@@ -21,7 +22,7 @@ type Logistic[F fairkl.Float] struct{ classifier[F] }
 // default 10⁻³, for at most [fairkl.MaxIterations], by default 1,000. An iteration
 // is one product with K, in float64.
 func FitLogistic[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []int, cost float64, opts ...fairkl.Option) (*Logistic[F], error) {
-	return run(opts, inputs(x), positive("cost", cost), func(c call[F]) (*Logistic[F], error) {
+	return run(opts, inputs(x), check.Positive("cost", cost), func(c call[F]) (*Logistic[F], error) {
 		m, codes, err := newClassifier(c, k, x, labels, oneEach)
 		if err != nil {
 			return nil, err
@@ -32,7 +33,7 @@ func FitLogistic[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []i
 			return nil, err
 		}
 		// Rounded to float32, a large K is indefinite enough to lead the iteration astray.
-		gram, err := operator(c.part(0, 0.1), m.spec, engine.Widen(c.Arena, m.rows))
+		gram, err := operator(c.part(0, 0.1), m.kernel.Spec(), engine.Widen(c.Engine.Arena, m.rows))
 		if err != nil {
 			return nil, err
 		}
@@ -45,7 +46,7 @@ func FitLogistic[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []i
 				for j := scores * n; j < len(a); j++ {
 					dst[j] = interceptScale * a[j]
 				}
-				return solve.ApplyWide(c.Part(done, done), centered[float64]{gram}, dense.Of(scores, n, dst), dense.Of(scores, n, a), pass)
+				return solve.ApplyWide(c.Engine.Part(done, done), centered[float64]{gram}, dense.Of(scores, n, dst), dense.Of(scores, n, a), pass)
 			},
 			objective: func(g []float64, p vector) (float64, error) { return logLoss(g, p, codes, cost), nil },
 		}.minimize(stop)

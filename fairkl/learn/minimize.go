@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/solve"
 )
 
@@ -59,7 +60,7 @@ func (p problem) minimize(stop solve.Stop) (solution vector, unconverged, err er
 			value, found, err = p.search(next, nextGradient, at, direction, value, gradient.inner(direction))
 		}
 		if !found {
-			return at, fail(fairkl.ErrNotConverged, "the gradient is %.3g of the solution's length after %d iterations, above the tolerance of %g", residual, iteration, stop.Tolerance), err
+			return at, check.Fail(fairkl.ErrNotConverged, "the gradient is %.3g of the solution's length after %d iterations, above the tolerance of %g", residual, iteration, stop.Tolerance), err
 		}
 		err = p.metric(done, nextGradient.image(), nextGradient.a(), iteration+1)
 		var last step

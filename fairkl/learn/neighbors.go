@@ -27,8 +27,8 @@ type Neighbors[F fairkl.Float] struct {
 func newNeighbors[F fairkl.Float](s sample[F], labels []int, count int) *Neighbors[F] {
 	m := &Neighbors[F]{sample: s, count: count}
 	m.classes, m.codes = encode(labels)
-	if m.ranked, m.plain = kernel.PlainDistance(s.spec, s.rows); !m.plain {
-		m.ranked = s.spec
+	if m.ranked, m.plain = kernel.PlainDistance(s.kernel.Spec(), s.rows); !m.plain {
+		m.ranked = s.kernel.Spec()
 	}
 	return m
 }
@@ -74,11 +74,11 @@ func (m *Neighbors[F]) Nearest(x fairkl.Matrix[F], opts ...fairkl.Option) ([][]i
 		}
 		nearest, queries := slices.Collect(slices.Chunk(make([]int, x.Rows*m.count), m.count)), dense.Matrix[F](x)
 		if !kernel.NeedsDouble[F](m.ranked) {
-			if err := search(c.engine(), nearest, m.ranked, m.plain, queries, m.rows); err != engine.ErrNotFinite || dense.SizeOf[F]() == 8 {
+			if err := search(c.Engine, nearest, m.ranked, m.plain, queries, m.rows); err != engine.ErrNotFinite || dense.SizeOf[F]() == 8 {
 				return nearest, err
 			}
 		}
-		return nearest, search(c.engine(), nearest, m.ranked, m.plain, engine.Widen(c.Arena, queries), engine.Widen(c.Arena, m.rows))
+		return nearest, search(c.Engine, nearest, m.ranked, m.plain, engine.Widen(c.Engine.Arena, queries), engine.Widen(c.Engine.Arena, m.rows))
 	})
 }
 

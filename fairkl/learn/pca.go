@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/solve"
 )
@@ -29,7 +30,7 @@ func FitPCA[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], components int,
 		if err != nil {
 			return nil, err
 		}
-		gram, err := operator(c.part(0, 0.1), s.spec, s.rows)
+		gram, err := operator(c.part(0, 0.1), s.kernel.Spec(), s.rows)
 		if err != nil {
 			return nil, err
 		}
@@ -55,8 +56,8 @@ func topEigen[F fairkl.Float](c call[F], a solve.Operator[F], n, count int) (s s
 	if err = cmp.Or(err, c.Fits(n, solve.EigenWorkspace[F](n, count))); err != nil {
 		return s, nil, err
 	}
-	s, err = solve.TopEigen(c.engine(), a, n, count, stop)
-	if err = c.Blame("the eigenproblem", err); err != nil && !errors.Is(err, fairkl.ErrNotConverged) {
+	s, err = solve.TopEigen(c.Engine, a, n, count, stop)
+	if err = check.Blame("the eigenproblem", err); err != nil && !errors.Is(err, fairkl.ErrNotConverged) {
 		return s, nil, err
 	}
 	for j, value := range s.Values {

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/simd"
@@ -33,7 +34,7 @@ func FitPerceptron[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels [
 			return nil, err
 		}
 		n, count := x.Rows, len(m.bias)
-		first, scores := len(m.classes)-count, dense.Of(count, n, engine.Zeros[F](c.Arena, count*n))
+		first, scores := len(m.classes)-count, dense.Of(count, n, engine.Zeros[F](c.Engine.Arena, count*n))
 		pass := engine.Func(func(t engine.Task) {
 			f, weights, sign := scores.Row(t.Index), m.weights.Row(t.Index), engine.Take[F](t.Arena, 1)
 			for i, code := range codes {
@@ -52,13 +53,13 @@ func FitPerceptron[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels [
 		for ; mistakes > 0 && passes < stop.Iterations && err == nil; passes++ {
 			done, work := 0.5+float64(passes)/float64(stop.Iterations)/2, engine.Work{Tasks: count, Cycles: mistakes * float64(n)}
 			mistakes = 0
-			err = engine.Reduce(c.Part(done, done), work, 1, engine.Funcs{Func: pass, Then: func(t engine.Task) { mistakes += t.Sums[0] }})
+			err = engine.Reduce(c.Engine.Part(done, done), work, 1, engine.Funcs{Func: pass, Then: func(t engine.Task) { mistakes += t.Sums[0] }})
 		}
 		if err == nil {
 			_, err = engine.Largest(scores)
 		}
 		if err == nil && mistakes > 0 {
-			err = fail(fairkl.ErrNotConverged, "pass %d still made %v mistakes; the kernel may not separate the classes", passes, mistakes)
+			err = check.Fail(fairkl.ErrNotConverged, "pass %d still made %v mistakes; the kernel may not separate the classes", passes, mistakes)
 		}
 		m.expansion = m.pruned()
 		return &Perceptron[F]{m}, err

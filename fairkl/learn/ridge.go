@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/simd"
@@ -21,7 +22,7 @@ type Ridge[F fairkl.Float] struct{ expansion[F] }
 // It takes about n³/3 operations and the memory of two n × n matrices. A λ that F
 // cannot tell from 0 beside K may give [fairkl.ErrNotPositiveDefinite].
 func FitRidge[F fairkl.Float](k fairkl.Kernel, x, y fairkl.Matrix[F], lambda float64, opts ...fairkl.Option) (*Ridge[F], error) {
-	problems := cmp.Or(sameRows(x.Rows, "y", y.Rows), positive("lambda", lambda))
+	problems := cmp.Or(sameRows(x.Rows, "y", y.Rows), check.Positive("lambda", lambda))
 	return run(opts, inputs(x, y), problems, func(c call[F]) (*Ridge[F], error) {
 		m, _, err := fitRidge(c, k, x, y, lambda)
 		return m, err
@@ -48,7 +49,7 @@ func fitRidge[F fairkl.Float](c call[F], k fairkl.Kernel, x, y fairkl.Matrix[F],
 	}
 	m := &Ridge[F]{s.expand(y.Cols)}
 	solve.Transpose(m.weights, dense.Matrix[F](y))
-	return m, r, r.weights(c.Part(0.9, 1), m.weights, m.weights)
+	return m, r, r.weights(c.Engine.Part(0.9, 1), m.weights, m.weights)
 }
 
 // Predict returns the m × c predictions for the m rows of x.
@@ -70,8 +71,8 @@ func newSmoother[F fairkl.Float](c call[F], gram dense.Matrix[F], lambda float64
 			return smoother[F]{}, err
 		}
 	}
-	factor, err := solve.Cholesky(c.engine(), gram)
-	return smoother[F]{factor, F(lambda)}, c.Blame(fmt.Sprintf("K + λI, with a lambda of %v,", lambda), err)
+	factor, err := solve.Cholesky(c.Engine, gram)
+	return smoother[F]{factor, F(lambda)}, check.Blame(fmt.Sprintf("K + λI, with a lambda of %v,", lambda), err)
 }
 
 // weights sets each row of dst to (K + λI)⁻¹ times that row of targets, which dst may be.

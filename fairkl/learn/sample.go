@@ -1,47 +1,50 @@
 package learn
 
 import (
+	"cmp"
+
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/recipe"
 	"github.com/fairkl/fairkl-go/internal/simd"
 	"github.com/fairkl/fairkl-go/internal/solve"
 )
 
 // sample is a copy of the training rows, and a kernel with its bandwidths fixed on them.
 type sample[F fairkl.Float] struct {
-	kernel fairkl.Kernel
-	spec   kernel.Spec
+	kernel recipe.Kernel
 	rows   dense.Matrix[F]
 }
 
 func newSample[F fairkl.Float](c call[F], k fairkl.Kernel, x fairkl.Matrix[F]) (sample[F], error) {
-	if err := c.Fits(x.Rows, x.Cols); err != nil {
+	if err := cmp.Or(recipe.Kernel(k).Check(), c.Fits(x.Rows, x.Cols)); err != nil {
 		return sample[F]{}, err
 	}
 	rows := dense.New[F](x.Rows, x.Cols)
 	for i := range x.Rows {
 		copy(rows.Row(i), x.Row(i))
 	}
-	fixed, spec, err := c.Fix(c.Aside(), k, rows)
+	fixed, err := c.Resolve(recipe.Kernel(k), rows)
 	if err == nil {
 		_, err = engine.Largest(rows)
 	}
-	return sample[F]{fixed.(fairkl.Kernel), spec, rows}, err
+	return sample[F]{fixed, rows}, err
 }
 
 // accepts checks that x is like the training rows.
 func (s sample[F]) accepts(name string, x fairkl.Matrix[F]) error {
 	if x.Cols != s.rows.Cols {
-		return fail(fairkl.ErrShape, "%s has %d columns but the model was fitted on %d", name, x.Cols, s.rows.Cols)
+		return check.Fail(fairkl.ErrShape, "%s has %d columns but the model was fitted on %d", name, x.Cols, s.rows.Cols)
 	}
 	return nil
 }
 
 // against returns the operator of the kernel between x and the training rows.
 func (s sample[F]) against(x dense.Matrix[F]) solve.Gram[F] {
-	return solve.Gram[F]{Kernel: s.spec, X: x, Y: s.rows}
+	return solve.Gram[F]{Kernel: s.kernel.Spec(), X: x, Y: s.rows}
 }
 
 // gram stores K in the call's arena.
@@ -49,7 +52,7 @@ func (s sample[F]) gram(c call[F]) (dense.Matrix[F], error) {
 	if err := c.Fits(s.rows.Rows, s.rows.Rows); err != nil {
 		return dense.Matrix[F]{}, err
 	}
-	return store(c.engine(), s.spec, s.rows)
+	return store(c.Engine, s.kernel.Spec(), s.rows)
 }
 
 func store[T fairkl.Float](c engine.Call, spec kernel.Spec, rows dense.Matrix[T]) (dense.Matrix[T], error) {
@@ -63,7 +66,7 @@ func operator[F, T fairkl.Float](c call[F], spec kernel.Spec, rows dense.Matrix[
 	if n, size := rows.Rows, dense.SizeOf[T](); n > mostStoredBytes/size/n || c.Fits(n, n*size/dense.SizeOf[F]()) != nil {
 		return solve.Gram[T]{Kernel: spec, X: rows, Y: rows}, nil
 	}
-	k, err := store(c.engine(), spec, rows)
+	k, err := store(c.Engine, spec, rows)
 	return solve.Stored[T]{A: k}, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/solve"
 )
@@ -22,7 +23,7 @@ type SVM[F fairkl.Float] struct{ classifier[F] }
 // [fairkl.Tolerance], by default 10⁻³ as in LIBSVM. An iteration optimises a few
 // hundred rows, and [fairkl.MaxIterations] is by default 1,000 + n.
 func FitSVM[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []int, cost float64, opts ...fairkl.Option) (*SVM[F], error) {
-	return run(opts, inputs(x), positive("cost", cost), func(c call[F]) (*SVM[F], error) {
+	return run(opts, inputs(x), check.Positive("cost", cost), func(c call[F]) (*SVM[F], error) {
 		stop, err := c.Stop(solve.Stop{Iterations: 1000 + x.Rows, Tolerance: 1e-3})
 		if err != nil {
 			return nil, err
@@ -41,7 +42,7 @@ func FitSVM[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []int, c
 			chosen := slices.Concat(members[first], members[second])
 			rows := gather(engine.TakeMatrix[float64](c.Arena, len(chosen), x.Cols), m.rows, chosen)
 			d := newDual(c.Arena, len(members[first]), len(chosen), cost)
-			err := d.solve(c, m.spec, rows, stop)
+			err := d.solve(c, m.kernel.Spec(), rows, stop)
 			for k, i := range chosen {
 				m.weights.Row(index)[i] = F(d.weights[k])
 			}
@@ -52,12 +53,12 @@ func FitSVM[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []int, c
 		}
 		errs := make([]error, len(pairs))
 		if len(pairs) == 1 {
-			errs[0] = fit(c.engine(), 0)
+			errs[0] = fit(c.Engine, 0)
 		} else {
 			work := engine.Work{Tasks: len(pairs), Cycles: 100 * float64(x.Rows) * float64(x.Rows)}
-			err = engine.Each(c.engine(), work, engine.Func(func(t engine.Task) {
+			err = engine.Each(c.Engine, work, engine.Func(func(t engine.Task) {
 				inner := engine.Within(t)
-				inner.Context = c.Context
+				inner.Context = c.Engine.Context
 				errs[t.Index] = fit(inner, t.Index)
 			}))
 		}

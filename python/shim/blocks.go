@@ -7,32 +7,33 @@ import (
 	"encoding/binary"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/cluster"
 )
 
 // Plans and sums cross as files, since Dask sends them between processes.
 func blockFunctions[F fairkl.Float]() map[string]function[F] {
-	block := func(c *call[F]) fairkl.Block[F] {
-		return fairkl.Block[F]{First: c.integer(), X: c.matrix(), Y: c.matrix()}
+	block := func(c *call[F]) cluster.Block[F] {
+		return cluster.Block[F]{First: c.integer(), X: c.matrix(), Y: c.matrix()}
 	}
 	return map[string]function[F]{
 		"PlanRows": func(c *call[F]) (any, error) {
 			var rows []byte
-			for _, row := range fairkl.PlanRows(c.integer()) {
+			for _, row := range cluster.PlanRows(c.integer()) {
 				rows = binary.NativeEndian.AppendUint64(rows, uint64(row))
 			}
 			return rows, nil
 		},
 		"PlanHSIC": func(c *call[F]) (any, error) {
-			return saved(fairkl.PlanHSIC(c.kernel(), c.kernel(), c.integer(), c.matrix(), c.matrix(), c.options()...))
+			return saved(cluster.PlanHSIC(c.kernel(), c.kernel(), c.integer(), c.matrix(), c.matrix(), c.options()...))
 		},
 		"PlanCKA": func(c *call[F]) (any, error) {
-			return saved(fairkl.PlanCKA(c.kernel(), c.kernel(), c.integer(), c.matrix(), c.matrix(), c.options()...))
+			return saved(cluster.PlanCKA(c.kernel(), c.kernel(), c.integer(), c.matrix(), c.matrix(), c.options()...))
 		},
 		"PlanMMD": func(c *call[F]) (any, error) {
-			return saved(fairkl.PlanMMD(c.kernel(), c.integer(), c.integer(), c.matrix(), c.options()...))
+			return saved(cluster.PlanMMD(c.kernel(), c.integer(), c.integer(), c.matrix(), c.options()...))
 		},
 		"BlockPlan.Sum": func(c *call[F]) (any, error) {
-			plan, err := fairkl.LoadBlockPlan[F](bytes.NewReader(c.bytes()))
+			plan, err := cluster.LoadPlan[F](bytes.NewReader(c.bytes()))
 			if err != nil {
 				return nil, err
 			}
@@ -40,7 +41,7 @@ func blockFunctions[F fairkl.Float]() map[string]function[F] {
 		},
 		"BlockSums.Merge": func(c *call[F]) (any, error) { return saved(c.sums(c.integer())) },
 		"BlockPlan.Finish": func(c *call[F]) (any, error) {
-			plan, err := fairkl.LoadBlockPlan[F](bytes.NewReader(c.bytes()))
+			plan, err := cluster.LoadPlan[F](bytes.NewReader(c.bytes()))
 			if err != nil {
 				return nil, err
 			}
@@ -58,10 +59,10 @@ func blockFunctions[F fairkl.Float]() map[string]function[F] {
 }
 
 // sums reads count files of sums, and merges them.
-func (c *call[F]) sums(count int) (*fairkl.BlockSums, error) {
-	total := new(fairkl.BlockSums)
+func (c *call[F]) sums(count int) (*cluster.Sums, error) {
+	total := new(cluster.Sums)
 	for range count {
-		sums, err := fairkl.LoadBlockSums(bytes.NewReader(c.bytes()))
+		sums, err := cluster.LoadSums(bytes.NewReader(c.bytes()))
 		if err == nil {
 			err = total.Merge(sums)
 		}

@@ -10,31 +10,8 @@ import (
 	"testing"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/cluster"
 )
-
-func ExampleBlockPlan() {
-	x, y := []float64{1, 2, 3, 4, 5, 6}, []float64{1, 4, 9, 16, 25, 36}
-	// With so few rows, PlanRows lists them all.
-	plan, _ := fairkl.PlanCKA(fairkl.RBFMedian(), fairkl.RBFMedian(), len(x), fairkl.Column(x), fairkl.Column(y))
-	blocks := []fairkl.Block[float64]{
-		{First: 0, X: fairkl.Column(x[:4]), Y: fairkl.Column(y[:4])},
-		{First: 4, X: fairkl.Column(x[4:]), Y: fairkl.Column(y[4:])},
-	}
-	var cka float64
-	for plan != nil {
-		var total fairkl.BlockSums
-		for i, a := range blocks {
-			for _, b := range blocks[i:] {
-				sums, _ := plan.Sum(a, b) // on any machine
-				_ = total.Merge(sums)
-			}
-		}
-		cka, plan, _ = plan.Finish(&total)
-	}
-	whole, _ := fairkl.CKA(fairkl.RBFMedian(), fairkl.RBFMedian(), fairkl.Column(x), fairkl.Column(y))
-	fmt.Println(math.Abs(cka-whole) < 1e-12)
-	// Output: true
-}
 
 func rowsAt[F fairkl.Float](m fairkl.Matrix[F], rows []int) fairkl.Matrix[F] {
 	var data []F
@@ -44,9 +21,9 @@ func rowsAt[F fairkl.Float](m fairkl.Matrix[F], rows []int) fairkl.Matrix[F] {
 	return fairkl.FromSlice(len(rows), m.Cols, data)
 }
 
-func cutAt[F fairkl.Float](x, y fairkl.Matrix[F], edges ...int) (blocks []fairkl.Block[F]) {
+func cutAt[F fairkl.Float](x, y fairkl.Matrix[F], edges ...int) (blocks []cluster.Block[F]) {
 	for k, first := range edges[:len(edges)-1] {
-		block := fairkl.Block[F]{First: first, X: x, Y: y}
+		block := cluster.Block[F]{First: first, X: x, Y: y}
 		block.X.Data, block.Y.Data = x.Data[first*x.Stride:], y.Data[first*y.Stride:]
 		block.X.Rows, block.Y.Rows = edges[k+1]-first, edges[k+1]-first
 		blocks = append(blocks, block)
@@ -60,13 +37,13 @@ func fileOf(save func(io.Writer) error) io.Reader {
 }
 
 // runPlan sends the plan and all sums through their files, and counts the passes.
-func runPlan[F fairkl.Float](plan *fairkl.BlockPlan[F], blocks []fairkl.Block[F]) (value float64, passes int) {
+func runPlan[F fairkl.Float](plan *cluster.Plan[F], blocks []cluster.Block[F]) (value float64, passes int) {
 	for ; plan != nil; passes++ {
-		plan = must(fairkl.LoadBlockPlan[F](fileOf(plan.Save)))
-		var total fairkl.BlockSums
+		plan = must(cluster.LoadPlan[F](fileOf(plan.Save)))
+		var total cluster.Sums
 		for i, a := range blocks {
 			for _, b := range blocks[:i+1] {
-				must(0, total.Merge(must(fairkl.LoadBlockSums(fileOf(must(plan.Sum(a, b)).Save)))))
+				must(0, total.Merge(must(cluster.LoadSums(fileOf(must(plan.Sum(a, b)).Save)))))
 			}
 		}
 		var err error
@@ -99,12 +76,12 @@ func inBlocks[F fairkl.Float](t *testing.T) {
 		blocks, k := cutAt(x, y, 0, 1, split, 197, n), c.k.shifted(tableOf(x))
 		for _, debiased := range []bool{false, true} {
 			want, scale := referenceHSIC(k, ky.shifted(tableOf(y)), debiased)
-			got, passes := runPlan(must(fairkl.PlanHSIC(c.k.Kernel, ky.Kernel, n, x, y, debiasedIf(debiased))), blocks)
+			got, passes := runPlan(must(cluster.PlanHSIC(c.k.Kernel, ky.Kernel, n, x, y, debiasedIf(debiased))), blocks)
 			near[F](t, fmt.Sprint("HSIC of ", c.k), got, want, scale)
-			got, _ = runPlan(must(fairkl.PlanCKA(c.k.Kernel, ky.Kernel, n, x, y, debiasedIf(debiased))), blocks)
+			got, _ = runPlan(must(cluster.PlanCKA(c.k.Kernel, ky.Kernel, n, x, y, debiasedIf(debiased))), blocks)
 			near[F](t, fmt.Sprint("CKA of ", c.k), got, want/scale, 1)
 			want, scale = referenceMMD(k, split, debiased)
-			got, _ = runPlan(must(fairkl.PlanMMD(c.k.Kernel, split, n-split, x, debiasedIf(debiased))), blocks)
+			got, _ = runPlan(must(cluster.PlanMMD(c.k.Kernel, split, n-split, x, debiasedIf(debiased))), blocks)
 			near[F](t, fmt.Sprint("MMD of ", c.k), got, want, scale)
 			mostPasses = max(mostPasses, passes)
 		}
@@ -118,13 +95,13 @@ func TestBlocksTakeTheSameMedian(t *testing.T) {
 	const n = 2100
 	x, k := normal[float64](1, n, 3), fairkl.Sum(fairkl.RBFMedian(), fairkl.LaplacianMedian())
 	blocks := cutAt(x, x, 0, 900, n)
-	got, _ := runPlan(must(fairkl.PlanMMD(k, 900, n-900, rowsAt(x, fairkl.PlanRows(n)))), blocks)
+	got, _ := runPlan(must(cluster.PlanMMD(k, 900, n-900, rowsAt(x, cluster.PlanRows(n)))), blocks)
 	near[float64](t, "MMD", got, must(fairkl.MMD(k, blocks[0].X, blocks[1].X)), 0.1)
 }
 
 func TestBlocksRefuseMistakes(t *testing.T) {
 	x, k := normal[float64](1, 10, 2), fairkl.RBF(1)
-	plan, blocks := must(fairkl.PlanHSIC(k, k, 10, x, x)), cutAt(x, x, 0, 4, 10)
+	plan, blocks := must(cluster.PlanHSIC(k, k, 10, x, x)), cutAt(x, x, 0, 4, 10)
 	straddling := cutAt(x, x, 0, 6, 10)[0]
 	broken := blocks[1]
 	broken.Y = fairkl.FromSlice(6, 2, slices.Repeat([]float64{math.Inf(1)}, 12))
@@ -134,11 +111,11 @@ func TestBlocksRefuseMistakes(t *testing.T) {
 		{incomplete, fairkl.ErrShape},
 		{second(plan.Sum(straddling, blocks[1])), fairkl.ErrShape},
 		{second(plan.Sum(blocks[0], broken)), fairkl.ErrNotFinite},
-		{second(must(fairkl.PlanMMD(k, 4, 6, x)).Sum(straddling, straddling)), fairkl.ErrShape},
+		{second(must(cluster.PlanMMD(k, 4, 6, x)).Sum(straddling, straddling)), fairkl.ErrShape},
 		{must(plan.Sum(blocks[0], blocks[0])).Merge(must(plan.Sum(straddling, straddling))), fairkl.ErrShape},
-		{second(fairkl.PlanHSIC(k, k, 11, x, x)), fairkl.ErrShape},
-		{second(fairkl.PlanMMD(k, 1, 9, x, fairkl.Debiased())), fairkl.ErrTooFewRows},
-		{second(fairkl.LoadBlockSums(fileOf(plan.Save))), fairkl.ErrFile},
+		{second(cluster.PlanHSIC(k, k, 11, x, x)), fairkl.ErrShape},
+		{second(cluster.PlanMMD(k, 1, 9, x, fairkl.Debiased())), fairkl.ErrTooFewRows},
+		{second(cluster.LoadSums(fileOf(plan.Save))), fairkl.ErrFile},
 	} {
 		if !errors.Is(c.got, c.want) {
 			t.Errorf("case %d gives %v, want %v", i, c.got, c.want)
