@@ -5,6 +5,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/recipe"
 )
 
 // FixBandwidth returns k with every median bandwidth in it replaced by its value
@@ -22,8 +23,8 @@ func FixBandwidth[F Float](k Kernel, x Matrix[F], opts ...Option) (_ Kernel, err
 
 // resolve returns k with its bandwidths chosen from the samples, if it has none.
 func (c *call[F]) resolve(k Kernel, samples ...dense.Matrix[F]) (kernel.Spec, error) {
-	fixed, err := c.Resolve(k.recipe(), samples...)
-	return fixed.Spec(), err
+	err := c.Resolve((*recipe.Kernel)(&k), samples...)
+	return k.recipe().Spec(), err
 }
 
 // resolveBetween is resolve for a matrix between x and y, which count once if they are the same.

@@ -81,8 +81,8 @@ func NewNystromMap[F Float](k Kernel, landmarks Matrix[F], opts ...Option) (_ *F
 	if err := c.fitsNystrom(0, landmarks.Rows); err != nil {
 		return nil, err
 	}
-	fixed, err := c.Resolve(k.recipe(), landmarks.view())
-	if err != nil {
+	fixed := k.recipe()
+	if err := c.Resolve(&fixed, landmarks.view()); err != nil {
 		return nil, err
 	}
 	n, err := features.NewNystrom(c.Engine, new(engine.Arena), fixed.Spec(), landmarks.view())

@@ -27,7 +27,8 @@ func newSample[F fairkl.Float](c call[F], k fairkl.Kernel, x fairkl.Matrix[F]) (
 	for i := range x.Rows {
 		copy(rows.Row(i), x.Row(i))
 	}
-	fixed, err := c.Resolve(recipe.Kernel(k), rows)
+	fixed := recipe.Kernel(k)
+	err := c.Resolve(&fixed, rows)
 	if err == nil {
 		_, err = engine.Largest(rows)
 	}
