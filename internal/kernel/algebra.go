@@ -25,6 +25,10 @@ func Sum(k, l Spec) Spec {
 		s.Typical, s.Baseline = a.Typical+b.Typical, a.Baseline+b.Baseline
 	}
 	f.about = func(rows [][]float64) Spec { return Sum(k.about(rows), l.about(rows)) }
+	f.separate = func(like dense.Matrix[float64]) separator {
+		return joined(like, func(r request[float64], e []effects) (effects, error) { return e[0].plus(r.Arena, e[1]), nil }, k, l)
+	}
+	f.gaussian = func(factor float64) Spec { return Product(k.gaussian(factor), l.gaussian(factor)) }
 	return f.spec()
 }
 
@@ -41,6 +45,15 @@ func Product(k, l Spec) Spec {
 		a, b := s.parts[0], s.parts[1]
 		s.Typical = a.Typical * b.Typical
 		s.Baseline = a.Baseline*(math.Abs(b.Typical)+b.Baseline) + math.Abs(a.Typical)*b.Baseline
+	}
+	f.separate = func(like dense.Matrix[float64]) separator {
+		if k.towers(like) || l.towers(like) {
+			return nil
+		}
+		return joined(like, func(r request[float64], e []effects) (effects, error) { return e[0].times(r.Arena, e[1]), nil }, k, l)
+	}
+	if f.positive {
+		f.normalized = func() Spec { return Product(Normalized(k), Normalized(l)) }
 	}
 	return f.spec()
 }
@@ -65,13 +78,17 @@ func Scaled(factor float64, k Spec) Spec {
 	f := combinationOf(scale[float32](factor), scale[float64](factor), k)
 	f.gain, f.bound = max(k.Gain(), gainOfFactor(factor)), boundOfProduct(factor, k.bound())
 	if factor > 0 {
-		f.metric = k.metric()
+		f.metric, f.normalized = k.metric(), func() Spec { return Normalized(k) }
 	}
 	f.between = func(x, y []float64) value { return k.between(x, y).times(value{level: factor}) }
 	f.settle = func(s *Survey, _ []float64) {
 		s.Typical, s.Baseline = factor*s.parts[0].Typical, factor*s.parts[0].Baseline
 	}
 	f.about = func(rows [][]float64) Spec { return Scaled(factor, k.about(rows)) }
+	f.separate = func(like dense.Matrix[float64]) separator {
+		return joined(like, func(r request[float64], e []effects) (effects, error) { return e[0].scaled(r.Arena, factor), nil }, k)
+	}
+	f.gaussian = func(outer float64) Spec { return k.gaussian(outer * factor) }
 	return f.spec()
 }
 
@@ -95,6 +112,12 @@ func Power(k Spec, degree int) Spec {
 	f.settle = func(s *Survey, _ []float64) {
 		base := s.parts[0]
 		s.Typical, s.Baseline = math.Pow(base.Typical, p), p*math.Pow(math.Abs(base.Typical), p-1)*base.Baseline
+	}
+	f.separate = func(like dense.Matrix[float64]) separator {
+		return joined(like, func(r request[float64], e []effects) (effects, error) { return e[0].power(r.Arena, degree), nil }, k)
+	}
+	if f.positive {
+		f.normalized = func() Spec { return Power(Normalized(k), degree) }
 	}
 	return f.spec()
 }
@@ -126,6 +149,13 @@ func Exp(k Spec) Spec {
 		s.Typical = math.Exp(s.parts[0].Typical)
 		s.Baseline = s.Typical * s.parts[0].Baseline
 	}
+	f.separate = func(like dense.Matrix[float64]) separator {
+		if f.spec().towers(like) {
+			return nil
+		}
+		return joined(like, func(r request[float64], e []effects) (effects, error) { return f.spec().exponentOf(r, e[0]) }, k)
+	}
+	f.normalized = func() Spec { return k.gaussian(1) }
 	return f.spec()
 }
 

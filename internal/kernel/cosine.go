@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -51,18 +52,55 @@ func cosineOf(unit featureMap) Spec {
 		}
 	}
 	f.single, f.double = cosineTiles[float32](unit), cosineTiles[float64](unit)
+	f.separate = unit.cosineSeparator
+	lessMedian := f.about
+	f.about = func(rows [][]float64) Spec {
+		if unit.spread(rows, unit.median(rows)) < 1-nearlyParallel {
+			return f.spec() // a zero row less the median would bring out the rounding of the others' lengths
+		}
+		return lessMedian(rows)
+	}
 	return f.spec()
 }
 
 // Above this, u·v has lost two digits of its distance from 1, which ‖u − v‖²/2 keeps.
 const nearlyParallel = 0.99
 
+// cosineSeparator writes (o + u)·(o + v) as 1 − ‖u‖²/2 − ‖v‖²/2 + u·v, in which the lengths
+// are exactly 1. A zero row is put at o, and then multiplied by 0.
+func (unit featureMap) cosineSeparator(like dense.Matrix[float64]) separator {
+	rows := fewRows(like)
+	origin := unit.median(rows)
+	if !(unit.spread(rows, origin) < huddled) {
+		return nil
+	}
+	return func(r request[float64]) (effects, error) {
+		u, err := mapRows[float64](r, r.x, unit)
+		if err != nil {
+			return effects{}, err
+		}
+		lost := engine.Zeros[float64](r.Arena, u.Rows)
+		for i := range lost {
+			if floats.Dot(u.Row(i), u.Row(i)) == 0 {
+				lost[i] = -1
+			} else {
+				floats.Sub(u.Row(i), origin)
+			}
+		}
+		k, err := halfSquares(r, u)
+		if k.level = 1; err == nil && slices.Contains(lost, -1) {
+			k = k.times(r.Arena, rankOne(r.Arena, 1, lost))
+		}
+		return k, err
+	}
+}
+
 // cosine are the tiles of a linear kernel on such features.
 type cosine[T dense.Float] struct{ *Matrix[T] }
 
 func cosineTiles[T dense.Float](unit featureMap) builder[T] {
 	return func(r request[T]) (tiles[T], error) {
-		products, err := featureProducts[T](unit)(r)
+		products, err := ofFeatures[T](linear, unit)(r)
 		if err != nil {
 			return nil, err
 		}

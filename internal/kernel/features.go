@@ -34,25 +34,27 @@ func (phi featureMap) of(x []float64) []float64 {
 func (phi featureMap) form(bound float64) form {
 	return form{
 		positive: true, gain: 1, bound: bound, pairings: phi.perColumn, cost: phi.count,
-		between: func(x, y []float64) value { return value{0, floats.Dot(phi.of(x), phi.of(y))} },
-		settle:  func(s *Survey, _ []float64) { s.Baseline, s.product = math.Abs(s.Typical), s.Typical },
-		about:   func(rows [][]float64) Spec { return phi.lessMedian(rows).form(4 * bound).spec() },
-		single:  featureProducts[float32](phi), double: featureProducts[float64](phi),
+		between:  func(x, y []float64) value { return value{0, floats.Dot(phi.of(x), phi.of(y))} },
+		settle:   func(s *Survey, _ []float64) { s.Baseline, s.product = math.Abs(s.Typical), s.Typical },
+		about:    func(rows [][]float64) Spec { return phi.less(phi.median(rows)).form(4 * bound).spec() },
+		separate: phi.separator, gaussian: phi.gaussian,
+		single: ofFeatures[float32](linear, phi), double: ofFeatures[float64](linear, phi),
 	}
 }
 
-func featureProducts[T dense.Float](phi featureMap) builder[T] {
+// ofFeatures builds k between the rows' features.
+func ofFeatures[T dense.Float](k Spec, phi featureMap) builder[T] {
 	return func(r request[T]) (tiles[T], error) {
 		x, y, err := mapBoth[T](r, phi)
 		if err != nil {
 			return nil, err
 		}
-		return r.part(linear, x, y)
+		return r.part(k, x, y)
 	}
 }
 
-// lessMedian returns the map less the median of each feature over some rows.
-func (phi featureMap) lessMedian(rows [][]float64) featureMap {
+// median returns that of each feature over some rows.
+func (phi featureMap) median(rows [][]float64) []float64 {
 	features := make([][]float64, len(rows))
 	for i, row := range rows {
 		features[i] = phi.of(row)
@@ -65,9 +67,13 @@ func (phi featureMap) lessMedian(rows [][]float64) featureMap {
 		slices.Sort(sample)
 		median[j] = sample[len(sample)/2]
 	}
+	return median
+}
+
+func (phi featureMap) less(origin []float64) featureMap {
 	return featureMap{phi.perColumn, phi.count, func(dst, x []float64) error {
 		err := phi.write(dst, x)
-		floats.Sub(dst, median)
+		floats.Sub(dst, origin)
 		return err
 	}}
 }
@@ -79,17 +85,21 @@ func UpToMargins[T dense.Float](s Spec, like dense.Matrix[T]) Spec {
 	if s.Kind != General || s.form.about == nil {
 		return s
 	}
-	rows := make([][]float64, min(like.Rows, 15))
+	return s.about(fewRows(like))
+}
+
+func fewRows[T dense.Float](x dense.Matrix[T]) [][]float64 {
+	rows := make([][]float64, min(x.Rows, 15))
 	for k := range rows {
-		rows[k] = wideRow(like, k*like.Rows/len(rows))
+		rows[k] = wideRow(x, k*x.Rows/len(rows))
 	}
-	return s.about(rows)
+	return rows
 }
 
 func (s Spec) about(rows [][]float64) Spec {
 	switch {
 	case s.IsLinear():
-		return Scaled(s.Scale, identity.lessMedian(rows).form(math.Inf(1)).spec())
+		return Scaled(s.Scale, identity.less(identity.median(rows)).form(math.Inf(1)).spec())
 	case s.Kind == General && s.form.about != nil:
 		return s.form.about(rows)
 	}

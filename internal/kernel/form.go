@@ -26,6 +26,12 @@ type form struct {
 	settle func(s *Survey, x []float64)
 	// about, if not nil, is UpToMargins for a few rows.
 	about func(rows [][]float64) Spec
+	// separate, if not nil, is Spec.separator.
+	separate func(like dense.Matrix[float64]) separator
+	// normalized, if not nil, is Normalized without the kernel's own entries, which may overflow.
+	normalized func() Spec
+	// gaussian, if not nil, is Spec.gaussian.
+	gaussian func(factor float64) Spec
 
 	single builder[float32]
 	double builder[float64]

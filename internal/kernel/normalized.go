@@ -10,13 +10,21 @@ import (
 
 // Normalized returns k(x, y)/√(k(x, x)·k(y, y)). It is 0 for a row whose k(x, x) is not positive.
 func Normalized(k Spec) Spec {
-	if k.IsLinear() && k.Coef0 == 0 {
+	switch {
+	case k.IsLinear() && k.Coef0 == 0:
 		return Cosine()
+	case k.Kind == General && k.form.normalized != nil:
+		return k.form.normalized()
 	}
 	// A polynomial is a power of the dot product of rows with one more column.
 	if constant := math.Sqrt(k.Coef0 / k.Scale); k.Kind == Polynomial && (constant > 0 || k.Coef0 == 0) && constant <= math.MaxFloat64 {
 		return Power(cosineOf(directionsBeside(constant)), k.Degree)
 	}
+	return overDiagonal(k)
+}
+
+// overDiagonal is Normalized by its definition.
+func overDiagonal(k Spec) Spec {
 	f := combinationOf(nil, nil, k)
 	f.gain, f.bound, f.single, f.double = 1+k.Gain(), 1, normalizedTiles[float32], normalizedTiles[float64]
 	if !f.positive {
@@ -40,6 +48,42 @@ func Normalized(k Spec) Spec {
 			s.Baseline = (inner.Baseline + math.Abs(diagonal.excess*s.Typical)) / diagonal.level
 		}
 	}
+	f.separate = func(like dense.Matrix[float64]) separator {
+		if least, greatest := k.unevenness(like); !(least > 0 && greatest < mostUneven*least) {
+			return nil
+		}
+		first := k.diagonal(like.View(0, 0, 1, like.Cols))[0]
+		return joined(like, func(r request[float64], e []effects) (effects, error) {
+			deviations := engine.Take[float64](r.Arena, r.x.Rows)
+			for i, v := range k.diagonal(r.x) {
+				deviations[i] = v.inverseRootLess(first)
+			}
+			return e[0].times(r.Arena, rankOne(r.Arena, first.inverseRoot(), deviations)), nil
+		}, k)
+	}
+	return f.spec()
+}
+
+// gaussian returns Normalized(Exp(factor·s)). That is exp(−factor·d²/2), for the distance d between
+// s's features, and where those are known it is computed so.
+func (s Spec) gaussian(factor float64) Spec {
+	switch sigma := 1 / (math.Sqrt(factor) * math.Sqrt(s.Scale)); {
+	case s.IsConstant(), factor == 0:
+		return Power(s, 0)
+	case s.IsLinear() && sigma > 0 && sigma <= math.MaxFloat64:
+		return Spec{Kind: Gaussian, Sigma: sigma}
+	case s.Kind == General && s.form.gaussian != nil:
+		return s.form.gaussian(factor)
+	}
+	return overDiagonal(Exp(Scaled(factor, s)))
+}
+
+func (phi featureMap) gaussian(factor float64) Spec {
+	k := Spec{Kind: Gaussian, Sigma: 1 / math.Sqrt(factor)}
+	between := func(x, y []float64) value { return k.between(phi.of(x), phi.of(y)) }
+	f := radialForm(between, ofFeatures[float32](k, phi), ofFeatures[float64](k, phi))
+	f.pairings, f.cost = phi.perColumn, f.cost+phi.count
+	f.gain = highestSingleGain + 1 // float32 would round the features before they are subtracted
 	return f.spec()
 }
 
@@ -54,6 +98,14 @@ func (v value) inverseRoot() float64 {
 		return 0
 	}
 	return 1/math.Sqrt(v.total()) + 0*v.total() // NaN if it has overflowed
+}
+
+// inverseRootLess returns that of v less that of w.
+func (v value) inverseRootLess(w value) float64 {
+	if change := (value{w.total(), v.excess - w.excess}); change.steady() {
+		return w.inverseRoot() * math.Expm1(-change.logarithm()/2)
+	}
+	return v.inverseRoot() - w.inverseRoot()
 }
 
 // normalized multiplies a kernel by the outer product of its diagonal's inverse roots.

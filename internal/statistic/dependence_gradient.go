@@ -152,7 +152,7 @@ func differentiateTiles[F, T dense.Float](c engine.Call, g dependenceGradient[F]
 	for i := range tiles.offsets {
 		tiles.offsets[i] = T(w.l*float64(sides[1].offsets[i]) + w.k*float64(sides[0].offsets[i]))
 	}
-	if err := tiles.prepareSlopes(c.Part(valueShare, 1), x); err != nil {
+	if err := tiles.prepareSlopes(c.Part(valueShare, 1), x, sides[0].lessMargins); err != nil {
 		return a, err
 	}
 	grid := engine.NewGrid[T](n, n, sides[0].depth+sides[1].depth, true)
@@ -198,9 +198,9 @@ type weightedSlopes[T dense.Float] struct {
 	shift, least T
 }
 
-func (w *weightedSlopes[T]) prepareSlopes(c engine.Call, x Sample[T]) error {
+func (w *weightedSlopes[T]) prepareSlopes(c engine.Call, x Sample[T], lessMargins bool) error {
 	switch {
-	case x.Kernel.Kind == kernel.Gaussian:
+	case x.Kernel.Kind == kernel.Gaussian && !lessMargins:
 		w.shift = slopeShift[T](kernel.NewSurvey(x.Kernel, x.Data, x.Data))
 	case x.Kernel.IsLinear():
 		w.shift, w.least = T(math.Inf(-1)), 1

@@ -23,13 +23,16 @@ func discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matr
 		return value * spec.Scale, engine.Finite(value * spec.Scale)
 	}
 	spec = kernel.UpToMargins(spec, x)
+	survey := kernel.NewSurvey(spec, x, y)
+	if lacksDigits[T](survey) {
+		if dense.SizeOf[T]() == 4 {
+			return 0, errImprecise
+		}
+		spec, _ = kernel.Interaction(c.Arena, spec, x, y)
+	}
 	xy, err := kernel.Prepare(c, spec, x, y)
 	if err != nil {
 		return 0, err
-	}
-	survey := kernel.NewSurvey(spec, x, y)
-	if lacksDigits[T](survey) {
-		return 0, errImprecise
 	}
 	xy.SubtractTypical(c.Arena, survey)
 	xx, yy := xy.Within()
@@ -45,9 +48,9 @@ func discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matr
 	return value, err
 }
 
-// lacksDigits reports whether the entries differ too little for float32.
+// lacksDigits reports whether the entries differ too little for T.
 func lacksDigits[T dense.Float](survey kernel.Survey) bool {
-	return dense.SizeOf[T]() == 4 && (survey.Range < 0x1p-80 || survey.Baseline > 4*survey.Range)
+	return dense.SizeOf[T]() == 4 && survey.Range < 0x1p-80 || survey.Baseline > dense.Pick[T, float64](4, 256)*survey.Range
 }
 
 // errorsAgree reports whether a float32 value may have lost too much. Errors that

@@ -24,6 +24,8 @@ type side[T dense.Float] struct {
 	faint float64
 	// steep says that entries may underflow however the kernel is scaled.
 	steep bool
+	// lessMargins says that more than a constant has been taken from the kernel.
+	lessMargins bool
 	// offsets, if any, are taken from each row and each column.
 	offsets []T
 }
@@ -52,9 +54,14 @@ func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x, like dense.Ma
 		return s, err
 	}
 
+	s.steep = spec.Kind == kernel.Polynomial && kernel.NeedsDouble[float32](spec)
+	if careful {
+		if interaction, better := kernel.Interaction(c.Arena, spec, like); better {
+			spec, s.lessMargins = interaction, true
+		}
+	}
 	m, survey, err := lessTypical(c, spec, x, like)
-	s.depth, s.fill = spec.Depth(x.Cols), m.Entries
-	s.baseline, s.steep = survey.Baseline, spec.Kind == kernel.Polynomial && kernel.NeedsDouble[float32](spec)
+	s.depth, s.fill, s.baseline = spec.Depth(x.Cols), m.Entries, survey.Baseline
 	if dense.SizeOf[T]() == 4 {
 		s.faint = max(s.faint, 0x1p-16*survey.Peak*survey.Peak)
 	}
