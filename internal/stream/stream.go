@@ -3,6 +3,8 @@
 package stream
 
 import (
+	"slices"
+
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
@@ -23,6 +25,8 @@ type Linear[T dense.Float] struct {
 	// held is rows that wait until they are enough to repay a pass over the summary.
 	// A debiased stream never folds the farthest, whose diagonal entries would cancel.
 	held [2]dense.Matrix[T]
+	// largest is the greatest magnitude that each side of a biased stream holds.
+	largest [2]float64
 }
 
 // Rows returns the number of rows seen.
@@ -43,37 +47,42 @@ func (s Linear[T]) Footprint(xCols, yCols int) float64 {
 	if s.Normalized {
 		entries += (x*x + y*y) / 2
 	}
-	return 2*8*entries + 2*float64(s.enoughRows(xCols, yCols))*(x+y)*float64(dense.SizeOf[T]())
+	least, most := s.foldedAtOnce(xCols, yCols)
+	return 2*8*entries + 2*float64(least+most)*(x+y)*float64(dense.SizeOf[T]())
 }
 
-// enoughRows returns the fewest rows that are folded at once: a band or more,
-// with about as many entries as the summary.
-func (s Linear[T]) enoughRows(xCols, yCols int) int {
-	rows := min(xCols, yCols) / 2
+// foldedAtOnce returns how many rows repay a pass over the summary. The least is a band
+// or more, with about as many entries as the summary. With the most, the pass costs little.
+func (s Linear[T]) foldedAtOnce(xCols, yCols int) (least, most int) {
+	least = min(xCols, yCols) / 2
 	if s.Normalized {
-		rows = (xCols + yCols) * 3 / 4
+		least = (xCols + yCols) * 3 / 4
 	}
-	return max(rows, 8*engine.Chunk, 1<<15/(xCols+yCols))
+	least = max(least, 8*engine.Chunk, 1<<15/(xCols+yCols))
+	return least, min(4*least, max(least, 1<<22/(xCols+yCols)))
 }
 
 // Add returns the stream with the rows of x and y, which have its widths.
-func (s Linear[T]) Add(c engine.Call, x, y dense.Matrix[T]) (Linear[T], error) {
-	batch, enough := [2]dense.Matrix[T]{x, y}, s.enoughRows(x.Cols, y.Cols)
+func (s Linear[T]) Add(c engine.Call, x, y dense.Matrix[T]) (_ Linear[T], err error) {
+	batch := [2]dense.Matrix[T]{x, y}
 	s.held[0].Cols, s.held[1].Cols = x.Cols, y.Cols
-	if x.Rows >= enough && !s.Debiased {
+	least, most := s.foldedAtOnce(x.Cols, y.Cols)
+	if x.Rows >= least {
+		if s.Debiased {
+			return s.foldNearest(c, batch, ordinarySpread)
+		}
 		return s.with(c, batch)
 	}
-	if _, err := engine.Largest(x, y); err != nil {
+	// A short stream takes little memory, and a long one folds less often.
+	enough, room := least, 2*s.held[0].Rows
+	if s.folded != nil {
+		enough, room = most, most+least
+	}
+	if err := s.hold(c, batch, room); err != nil {
 		return s, err
 	}
-	if s.held[0].Rows+x.Rows >= enough {
-		return s.fold(c, batch)
-	}
-	for side, rows := range batch {
-		if held := &s.held[side]; s.folded != nil && cap(held.Data) < enough*held.Cols {
-			held.Data = append(dense.Allocate[T](enough * held.Cols)[:0], held.Data...) // a long stream will fill it
-		}
-		s.held[side] = appendRows(s.held[side], rows)
+	if s.held[0].Rows >= enough {
+		return s.fold(c, ordinarySpread)
 	}
 	return s, c.Checkpoint(1)
 }
@@ -102,7 +111,8 @@ func (s Linear[T]) Value(c engine.Call, normalized bool) (_ float64, err error) 
 		return statistic.Dependence(c, statistic.Sample[T]{Kernel: linear, Data: s.held[0]}, statistic.Sample[T]{Kernel: linear, Data: s.held[1]}, r)
 	}
 	if s.held[0].Rows > 0 {
-		if s, err = s.fold(c.Part(0, 0.9), [2]dense.Matrix[T]{}); err != nil {
+		// No spread is ordinary, since the held rows may all be outliers.
+		if s, err = s.fold(c.Part(0, 0.9), 0); err != nil {
 			return 0, err
 		}
 	}
@@ -115,26 +125,34 @@ func (s Linear[T]) Value(c engine.Call, normalized bool) (_ float64, err error) 
 	return value, engine.Finite(value)
 }
 
-// fold moves the held rows and those of batch into the summary.
-func (s Linear[T]) fold(c engine.Call, batch [2]dense.Matrix[T]) (_ Linear[T], err error) {
+// A row is no outlier if its squared distance from the middle is within ordinarySpread times the nearest's.
+const ordinarySpread = 64
+
+// fold moves the held rows into the summary.
+func (s Linear[T]) fold(c engine.Call, ordinary float64) (_ Linear[T], err error) {
+	if s.Debiased {
+		return s.foldNearest(c, [2]dense.Matrix[T]{}, ordinary)
+	}
+	s.folded, err = extend(c, s.folded, s.held, s.largest, s.Request)
+	s.release()
+	return s, err
+}
+
+// foldNearest moves all but the farthest of the held rows and those of batch into the summary.
+func (s Linear[T]) foldNearest(c engine.Call, batch [2]dense.Matrix[T], ordinary float64) (Linear[T], error) {
 	defer c.Arena.Rewind(c.Arena.Mark())
 	var all [2]dense.Matrix[T]
 	for side, held := range s.held {
-		room := engine.Take[T](c.Arena, (held.Rows+batch[side].Rows)*held.Cols)
-		all[side] = appendRows(appendRows(dense.Of(0, held.Cols, room), held), batch[side])
+		all[side] = engine.TakeMatrix[T](c.Arena, held.Rows+batch[side].Rows, held.Cols)
+		copyRows(all[side].Data[copy(all[side].Data, held.Data):], batch[side])
 	}
-	rest := all[0].Rows
-	if s.Debiased {
-		ordinary := 64.0
-		if batch[0].Rows == 0 {
-			ordinary = 0 // the held rows may all be outliers
-		}
-		if rest, err = scatter.MoveFarthestLast(c, all, ordinary, [2]int{heldApart(all[0].Cols), heldApart(all[1].Cols)}); err != nil {
-			return s, err
-		}
+	rest, err := scatter.MoveFarthestLast(c, all, ordinary, [2]int{heldApart(all[0].Cols), heldApart(all[1].Cols)})
+	if err != nil {
+		return s, err
 	}
+	s.release()
 	for side, m := range all {
-		s.held[side] = appendRows(dense.Matrix[T]{Cols: m.Cols}, m.View(rest, 0, m.Rows-rest, m.Cols))
+		s.held[side] = dense.Of(m.Rows-rest, m.Cols, slices.Clone(m.Data[rest*m.Cols:m.Rows*m.Cols]))
 		all[side].Rows = rest
 	}
 	if rest == 0 {
@@ -150,22 +168,9 @@ func heldApart(cols int) int { return min(max(2*cols, scatter.ApartOfEach), 16*s
 
 // with returns the stream whose summary includes batch.
 func (s Linear[T]) with(c engine.Call, batch [2]dense.Matrix[T]) (_ Linear[T], err error) {
-	s.folded, err = extend(c, s.folded, batch, s.Request)
+	largest, err := survey(c, batch, [2][]T{})
+	if err == nil {
+		s.folded, err = extend(c, s.folded, batch, largest, s.Request)
+	}
 	return s, err
-}
-
-// appendRows appends to a contiguous matrix.
-func appendRows[T dense.Float](m, rows dense.Matrix[T]) dense.Matrix[T] {
-	size := rows.Rows * m.Cols
-	if len(m.Data)+size > cap(m.Data) {
-		m.Data = append(dense.Allocate[T](max(2*len(m.Data), len(m.Data)+size))[:0], m.Data...)
-	}
-	if rows.Stride == rows.Cols {
-		m.Data = append(m.Data, rows.Data[:size]...)
-	} else {
-		for i := range rows.Rows {
-			m.Data = append(m.Data, rows.Row(i)...)
-		}
-	}
-	return dense.Of(m.Rows+rows.Rows, m.Cols, m.Data)
 }

@@ -33,6 +33,7 @@ func Load[T dense.Float](f *archive.File, r statistic.Request) (s Linear[T]) {
 	if s.Request = r; f.Has("held0") || f.Has("held1") {
 		s.held[0] = archive.Matrix[T](f, "held0", archive.Any, archive.Any)
 		s.held[1] = archive.Matrix[T](f, "held1", s.held[0].Rows, archive.Any)
+		s.largest = [2]float64{surveyBand(s.held[0], nil, 0), surveyBand(s.held[1], nil, 0)}
 	}
 	if !f.Has("rows") {
 		return s

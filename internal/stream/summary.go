@@ -10,7 +10,6 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/scatter"
-	"github.com/fairkl/fairkl-go/internal/simd"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
@@ -32,17 +31,13 @@ type summary struct {
 	fourth   [3]float64      // Σ aₖaₗ, for each pair
 }
 
-// extend returns the summary of the rows of old, which may be nil, and of batch.
-func extend[T dense.Float](c engine.Call, old *summary, batch [2]dense.Matrix[T], r statistic.Request) (*summary, error) {
+// extend returns the summary of the rows of old, which may be nil, and of batch, whose sides reach these magnitudes.
+func extend[T dense.Float](c engine.Call, old *summary, batch [2]dense.Matrix[T], magnitudes [2]float64, r statistic.Request) (*summary, error) {
 	var exponent [2]int
 	quick := true
-	for side, m := range batch {
-		largest, err := engine.Largest(m)
-		if err != nil {
-			return nil, err
-		}
+	for side, largest := range magnitudes {
 		// Cubes must fit float32, and fourth powers float64.
-		limit, step := dense.Pick[T](0x1p30, 0x1p100), firstStep(m)
+		limit, step := dense.Pick[T](0x1p30, 0x1p100), firstStep(batch[side])
 		if largest > limit || step > 0 && step < 1/limit {
 			quick = false
 		}
@@ -112,7 +107,7 @@ func summarize[T dense.Float](c engine.Call, old *summary, batch [2]dense.Matrix
 			s.scatters = append(s.scatters, newScatterMatrix(batch[pair[0]].Cols, batch[pair[1]].Cols, p > 0))
 		}
 	}
-	rests, err := scatter.VisitPairs(c.Part(0, 0.95), sides, r.Normalized, func(p, i, j int, row []float64) {
+	rests, err := visitPairs(c.Part(0, 0.95), sides, r.Normalized, func(p, i, j int, row []float64) {
 		stored, first := s.scatters[p].row(i)
 		copy(stored[j-first:], row)
 	})
@@ -131,41 +126,34 @@ func summarize[T dense.Float](c engine.Call, old *summary, batch [2]dense.Matrix
 // measureDiagonals sets the moments of s that involve aₛ.
 func measureDiagonals[T dense.Float](c engine.Call, s *summary, sides [2]engine.Columns[T]) error {
 	var diagonals [2][]float64
-	var weights [2][]T
+	both := engine.Columns[T]{Matrix: engine.TakeMatrix[T](c.Arena, sides[0].Rows, 2), Shift: engine.Zeros[T](c.Arena, 2)}
 	for side, m := range sides {
 		diagonal, err := scatter.Spreads(c, m.Matrix, m.Shift, s.rest[side])
 		if err != nil {
 			return err
 		}
-		diagonals[side], weights[side], s.trace[side] = diagonal, engine.Rounded[T](c.Arena, diagonal), compensated.Sum(diagonal)
+		diagonals[side], s.trace[side] = diagonal, compensated.Sum(diagonal)
+		for i, a := range diagonal {
+			both.Data[2*i+side] = T(a)
+		}
 	}
 	for p, pair := range statistic.Pairs {
 		s.fourth[p] = compensated.Dot(diagonals[pair[0]], diagonals[pair[1]])
 	}
+	// The third moments are the scatter of the diagonals with each side.
 	for t, m := range sides {
-		third, bands := dense.Of(2, m.Cols, make([]float64, 2*m.Cols)), engine.NewBands(m.Matrix)
-		const height = 64 // of a sum in T
-		err := engine.Reduce(c, bands.Work(), len(third.Data), engine.Funcs{
-			Func: func(task engine.Task) {
-				top, rows := bands.At(task.Index)
-				shifted, partial := scatter.ShiftRows(task.Arena, rows, m.Shift), engine.TakeMatrix[T](task.Arena, 2, m.Cols)
-				for i := 0; i < rows.Rows; i += height {
-					clear(partial.Data)
-					for side, weight := range weights {
-						simd.For[T]().VecMat(partial.Row(side), weight[top+i:], shifted.View(i, 0, min(height, rows.Rows-i), m.Cols))
-					}
-					engine.AddWide(dense.Of(2, m.Cols, task.Sums), partial)
-				}
-			},
-			Then: func(task engine.Task) { engine.Add(third.Data, task.Sums) },
-		})
+		s.third[0][t], s.third[1][t] = make([]float64, m.Cols), make([]float64, m.Cols)
+		_, err := visitPairs(c, [2]engine.Columns[T]{both, m}, false, func(_, side, j int, row []float64) { copy(s.third[side][t][j:], row) })
 		if err != nil {
 			return err
 		}
-		for side, trace := range s.trace {
-			s.third[side][t] = third.Row(side)
-			floats.AddScaled(s.third[side][t], -trace, s.rest[t])
-		}
 	}
 	return nil
+}
+
+func visitPairs[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool, visit func(p, i, j int, row []float64)) ([2][]float64, error) {
+	if sides[0].Cols+sides[1].Cols <= scatter.NarrowColumns {
+		return scatter.VisitNarrowPairs(c, sides, withNorms, visit)
+	}
+	return scatter.VisitPairs(c, sides, withNorms, visit)
 }

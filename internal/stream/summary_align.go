@@ -9,6 +9,7 @@ import (
 	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/simd"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
@@ -35,12 +36,10 @@ func (s *summary) align(c engine.Call, apart [2]dense.Matrix[float64]) (a statis
 			floats.Sub(m.Row(i), s.origin[side])
 			floats.Sub(m.Row(i), s.rest[side])
 			engine.Add(sums[side], m.Row(i))
-			for j := range i {
-				entry := compensated.Dot(m.Row(i), m.Row(j))
-				grams[side].Row(i)[j] = entry
-				rowSums[side][i] += entry
-				rowSums[side][j] += entry
-			}
+			entries := grams[side].Row(i)[:i]
+			simd.For[float64]().MatVec(entries, m.View(0, 0, i, m.Cols), m.Row(i))
+			engine.Add(rowSums[side], entries)
+			rowSums[side][i] = compensated.Sum(entries)
 		}
 	}
 

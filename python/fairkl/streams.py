@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fairkl._arrays import arrays, flat
+from fairkl._arrays import arrays, flat, is_ready
 from fairkl._bridge import DOUBLE, SINGLE, Array, Precision, Scalar, Term, statistic, value
 from fairkl._parameters import estimator
 from fairkl.kernels.algebra import Kernel, Linear, term
@@ -103,7 +103,7 @@ class LinearStream(_Accumulator):
 
     def add(self, f: ArrayLike, q: ArrayLike) -> None:
         """Adds the paired rows of f and q. A vector is one column, so a single row has the shape (1, d)."""
-        x, y = arrays(f=flat("f", f), q=flat("q", q))
+        x, y = _sides(f, q)
         with self._lock:
             dtype, handle = self._ready_for(x.dtype)
             value(dtype, "LinearStream.Add", handle, x.astype(dtype, copy=False), y.astype(dtype, copy=False))
@@ -152,6 +152,10 @@ class MinibatchCKA(_Accumulator):
 
     def _arguments(self) -> Term:
         return 2 * term("kernel", self._setting)
+
+
+def _sides(f: Any, q: Any) -> list[Array]:
+    return [f, q] if is_ready(f, q) else arrays(f=flat("f", f), q=flat("q", q))
 
 
 def _layers(xs: Layers, ys: Layers | None, dtype: Precision | None = None) -> tuple[list[Array], list[Array]]:
