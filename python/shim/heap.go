@@ -1,0 +1,10 @@
+//go:build python
+
+package main
+
+// Python holds the data, so Go's heap is tiny. It would be collected every few
+// megabytes, and its pages given up and faulted in again. The ballast is never
+// touched and so takes no memory, but lets as much garbage wait.
+var ballast []byte
+
+func init() { ballast = make([]byte, 48<<20) }
