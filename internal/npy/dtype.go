@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -49,56 +49,95 @@ func parseDtype(descr string) (dtype, error) {
 	return dtype{}, fmt.Errorf("the array holds %s; save it as float16, float32, float64, integers or booleans", what)
 }
 
-// decode fills dst from the elements in raw, which it may overwrite.
+// decode fills dst from the elements in raw, which is aligned for them and may be overwritten.
 func decode[T dense.Float](dst []T, raw []byte, d dtype) error {
-	if d.bigEndian {
-		for element := range slices.Chunk(raw, d.width) {
-			slices.Reverse(element)
+	if d.bigEndian != hostBigEndian {
+		swapBytes(raw, d.width)
+	}
+	switch fmt.Sprintf("%c%d", d.kind, d.width) {
+	case "b1":
+		for i, b := range raw {
+			dst[i] = T(min(b, 1))
+		}
+	case "f2":
+		wide := halves()
+		for i, h := range elements[uint16](raw) {
+			dst[i] = T(wide[h])
+		}
+	case "f4":
+		convert[float32](dst, raw)
+	case "f8":
+		convert[float64](dst, raw)
+	case "i1":
+		convert[int8](dst, raw)
+	case "u1":
+		convert[uint8](dst, raw)
+	case "i2":
+		convert[int16](dst, raw)
+	case "u2":
+		convert[uint16](dst, raw)
+	case "i4":
+		return convertExactly[int32](dst, raw)
+	case "u4":
+		return convertExactly[uint32](dst, raw)
+	case "i8":
+		return convertExactly[int64](dst, raw)
+	case "u8":
+		return convertExactly[uint64](dst, raw)
+	}
+	return nil
+}
+
+func elements[E any](raw []byte) []E {
+	return unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(raw))), len(raw)/int(unsafe.Sizeof(*new(E))))
+}
+
+func swapBytes(raw []byte, width int) {
+	switch width {
+	case 2:
+		for i, words := 0, elements[uint16](raw); i < len(words); i++ {
+			words[i] = bits.ReverseBytes16(words[i])
+		}
+	case 4:
+		for i, words := 0, elements[uint32](raw); i < len(words); i++ {
+			words[i] = bits.ReverseBytes32(words[i])
+		}
+	case 8:
+		for i, words := 0, elements[uint64](raw); i < len(words); i++ {
+			words[i] = bits.ReverseBytes64(words[i])
 		}
 	}
-	le := binary.LittleEndian
-	switch {
-	case d.kind == 'b':
-		for i := range dst {
-			dst[i] = T(min(raw[i], 1))
+}
+
+func convert[E dense.Float | int8 | uint8 | int16 | uint16, T dense.Float](dst []T, raw []byte) {
+	for i, element := range elements[E](raw) {
+		dst[i] = T(element)
+	}
+}
+
+// convertExactly is convert for integers that may have more digits than T.
+func convertExactly[E int32 | uint32 | int64 | uint64, T dense.Float](dst []T, raw []byte) error {
+	precision := dense.Pick[T](24, 53)
+	for i, element := range elements[E](raw) {
+		dst[i] = T(element)
+		magnitude := uint64(element)
+		if element < 0 {
+			magnitude = -magnitude
 		}
-	case d.kind != 'f':
-		return decodeIntegers(dst, raw, d)
-	case d.width == 2:
-		for i := range dst {
-			dst[i] = T(fromHalf(le.Uint16(raw[2*i:])))
-		}
-	case d.width == 4:
-		for i := range dst {
-			dst[i] = T(math.Float32frombits(le.Uint32(raw[4*i:])))
-		}
-	default:
-		for i := range dst {
-			dst[i] = T(math.Float64frombits(le.Uint64(raw[8*i:])))
+		if magnitude>>precision > 0 && bits.Len64(magnitude)-bits.TrailingZeros64(magnitude) > precision {
+			return fmt.Errorf("the array holds an integer of magnitude %d, which %T cannot hold exactly", magnitude, dst[i])
 		}
 	}
 	return nil
 }
 
-func decodeIntegers[T dense.Float](dst []T, raw []byte, d dtype) error {
-	precision := dense.Pick[T](24, 53)
-	for i := range dst {
-		var u uint64 // the element at the top, where its sign bit is int64's
-		for _, b := range raw[i*d.width:][:d.width] {
-			u = u>>8 | uint64(b)<<56
-		}
-		sign, unused := T(1), 64-8*d.width
-		if d.kind == 'i' && int64(u) < 0 {
-			sign, u = -1, -u
-		}
-		u >>= unused
-		if bits.Len64(u)-bits.TrailingZeros64(u) > precision {
-			return fmt.Errorf("the array holds an integer of magnitude %d, which %T cannot hold exactly", u, sign)
-		}
-		dst[i] = sign * T(u)
+var halves = sync.OnceValue(func() *[1 << 16]float32 {
+	var all [1 << 16]float32
+	for h := range all {
+		all[h] = fromHalf(uint16(h))
 	}
-	return nil
-}
+	return &all
+})
 
 // fromHalf widens an IEEE 754 binary16 number.
 func fromHalf(h uint16) float32 {

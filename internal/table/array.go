@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/npy"
 )
 
@@ -41,6 +42,9 @@ func (a *arrayRows[T]) next(rows int) (dense.Matrix[T], error) {
 }
 
 func (a *arrayRows[T]) checkFinite(m dense.Matrix[T]) error {
+	if _, err := engine.Largest(m); err == nil {
+		return nil
+	}
 	for at, v := range m.Data {
 		if v-v == 0 {
 			continue
