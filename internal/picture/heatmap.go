@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	paint "image/draw"
 	"math"
 	"slices"
 
@@ -76,17 +75,22 @@ const longestName, mostNames = 32, 64
 
 func (h HeatMap) draw(c draw.Canvas) {
 	colours, unit := h.colours()
-	shade := func(i, j int) color.Color {
-		// The map fails only outside its range.
-		shade, _ := colours.At(min(max(h.Cells.Row(i)[j]/unit, colours.Min()), colours.Max()))
-		return shade
+	// The map is too slow to ask for each cell.
+	var shades [1025]color.RGBA
+	least, step := colours.Min(), (colours.Max()-colours.Min())/float64(len(shades)-1)
+	for k := range shades {
+		exact, _ := colours.At(least + float64(k)*step) // it fails only outside its range
+		shades[k] = color.RGBAModel.Convert(exact).(color.RGBA)
+	}
+	shade := func(i, j int) color.RGBA {
+		return shades[int(min(max((h.Cells.Row(i)[j]/unit-least)/step+0.5, 0), float64(len(shades)-1)))]
 	}
 	// Whole pixels for each cell keep the edges sharp.
 	tall, wide := pixels/h.Cells.Rows, pixels/h.Cells.Cols
 	raster := image.NewRGBA(image.Rect(0, 0, wide*h.Cells.Cols, tall*h.Cells.Rows))
-	for i := range h.Cells.Rows {
-		for j := range h.Cells.Cols {
-			paint.Draw(raster, image.Rect(j*wide, i*tall, (j+1)*wide, (i+1)*tall), image.NewUniform(shade(i, j)), image.Point{}, paint.Src)
+	for y := range raster.Rect.Dy() {
+		for x := range raster.Rect.Dx() {
+			raster.SetRGBA(x, y, shade(y/tall, x/wide))
 		}
 	}
 
@@ -128,7 +132,7 @@ func (h HeatMap) colours() (colours palette.ColorMap, unit float64) {
 }
 
 // writeValues prints the entries of a small matrix on their cells.
-func (h HeatMap) writeValues(c draw.Canvas, style draw.TextStyle, shade func(i, j int) color.Color) {
+func (h HeatMap) writeValues(c draw.Canvas, style draw.TextStyle, shade func(i, j int) color.RGBA) {
 	const most = 12
 	if !h.ToUnit || h.Cells.Rows > most || h.Cells.Cols > most {
 		return
