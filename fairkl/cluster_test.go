@@ -9,8 +9,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/cluster"
+	"github.com/fairkl/fairkl-go/internal/median"
 )
 
 func rowsAt[F fairkl.Float](m fairkl.Matrix[F], rows []int) fairkl.Matrix[F] {
@@ -95,8 +98,26 @@ func TestBlocksTakeTheSameMedian(t *testing.T) {
 	const n = 2100
 	x, k := normal[float64](1, n, 3), fairkl.Sum(fairkl.RBFMedian(), fairkl.LaplacianMedian())
 	blocks := cutAt(x, x, 0, 900, n)
-	got, _ := runPlan(must(cluster.PlanMMD(k, 900, n-900, rowsAt(x, cluster.PlanRows(n)))), blocks)
+	got, _ := runPlan(must(cluster.PlanMMD(k, 900, n-900, rowsAt(x, median.Rows(n)))), blocks)
 	near[float64](t, "MMD", got, must(fairkl.MMD(k, blocks[0].X, blocks[1].X)), 0.1)
+}
+
+func TestBlocksScaleKernelsIntoRange(t *testing.T) {
+	const n = 90
+	z := normal[float64](1, n, 3)
+	y, ky := noisyCopy(z, 2), fairkl.RBF(1)
+	for _, c := range []struct {
+		k     fairkl.Kernel
+		scale float64
+	}{
+		{fairkl.RBF(1e-3), 1}, {fairkl.RBF(1e200), 1}, {fairkl.RBF(1), 1e-170}, {fairkl.Linear(), 1e-170},
+		{fairkl.Polynomial(3, 1), 1e150}, {fairkl.Scaled(1e-200, fairkl.Laplacian(2)), 1},
+	} {
+		x := fairkl.FromSlice(n, z.Cols, floats.ScaleTo(make([]float64, len(z.Data)), c.scale, z.Data))
+		clear(x.Row(0)) // a block of zeros says nothing of the scale
+		got, _ := runPlan(must(cluster.PlanCKA(c.k, ky, n, x, y, fairkl.Debiased())), cutAt(x, y, 0, 1, 40, n))
+		near[float64](t, fmt.Sprint("CKA of ", c.k), got, must(fairkl.CKA(c.k, ky, x, y, fairkl.Debiased())), 1)
+	}
 }
 
 func TestBlocksRefuseMistakes(t *testing.T) {

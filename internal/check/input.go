@@ -47,14 +47,14 @@ func (in Input[F]) Valid() error {
 }
 
 // Finite names the first entry that is NaN or infinite, if any is.
-func (in Input[F]) Finite() error { return in.FiniteRows(func(i int) int { return i }) }
+func (in Input[F]) Finite() error { return in.FiniteFrom(0) }
 
-// FiniteRows is Finite for rows that the caller knows by other numbers.
-func (in Input[F]) FiniteRows(number func(i int) int) error {
+// FiniteFrom is Finite for rows that the caller counts from first.
+func (in Input[F]) FiniteFrom(first int) error {
 	for i := range in.Rows {
 		for j, x := range in.Row(i) {
 			if !(math.Abs(float64(x)) <= math.MaxFloat64) {
-				return Fail(ErrNotFinite, "%s has %v at row %d, column %d", in.Name, x, number(i), j)
+				return Fail(ErrNotFinite, "%s has %v at row %d, column %d", in.Name, x, first+i, j)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/api"
 	"github.com/fairkl/fairkl-go/internal/archive"
+	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/recipe"
 	"github.com/fairkl/fairkl-go/internal/statistic"
 )
@@ -28,7 +29,7 @@ func (p *Plan[F]) Save(w io.Writer) error {
 }
 
 // LoadPlan reads what [Plan.Save] wrote.
-func LoadPlan[F fairkl.Float](r io.Reader) (*Plan[F], error) {
+func LoadPlan[F dense.Float](r io.Reader) (*Plan[F], error) {
 	file, err := new(api.Options).Read(r, version, planKind)
 	if err != nil {
 		return nil, err
@@ -37,7 +38,7 @@ func LoadPlan[F fairkl.Float](r io.Reader) (*Plan[F], error) {
 	for s := 0; s == 0 || s == 1 && file.Has("kernel1"); s++ {
 		var k fairkl.Kernel
 		api.GetKernel(file, fmt.Sprint("kernel", s), &k)
-		p.kernels = append(p.kernels, k)
+		p.kernels = append(p.kernels, recipe.Kernel(k))
 		p.plan.Sides = append(p.plan.Sides, statistic.Sample[F]{Kernel: recipe.Kernel(k).Spec()})
 	}
 	if p.plan.Load(file); file.Err() != nil {

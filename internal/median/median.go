@@ -2,7 +2,6 @@
 package median
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -26,9 +25,6 @@ type Metric bool
 
 // The metrics: ‖x − y‖₂ and ‖x − y‖₁.
 const Euclidean, Absolute Metric = false, true
-
-// ErrAllSame says that the rows which were looked at do not differ, though others might.
-var ErrAllSame = errors.New("all the same")
 
 // search is the rows that a median is taken from.
 type search[T dense.Float] struct {
@@ -58,6 +54,7 @@ func Rows(n int) (rows []int) {
 }
 
 // OfListed is Distance for n rows, of which x has those that Rows lists.
+// If they are all the same, x must go on with the rows that differ from them.
 func OfListed[T dense.Float](c engine.Call, metric Metric, x dense.Matrix[T], n int) (float64, error) {
 	return search[T]{metric, dense.Stack[T]{x}, n > ExactRows}.find(c)
 }
@@ -88,9 +85,6 @@ func (m search[T]) scaled(c engine.Call, scale float64) (_ float64, err error) {
 		sums = engine.Take[T](c.Arena, n*(n-1)/2)
 		err = m.listPairs(c, sums, engine.Gather(c.Arena, m.rows, n, func(k int) int { return k }), how)
 	} else if sums, err = m.sampledPairs(c, how); err == nil && slices.Max(sums) == 0 {
-		if m.listed {
-			return 0, ErrAllSame
-		}
 		sums = m.rareDifferences(c.Arena, scale)
 	}
 	if err != nil {

@@ -2,17 +2,11 @@ package statistic
 
 import (
 	"cmp"
-	"errors"
-	"math"
 
-	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/kernel"
 )
-
-// ErrFaint says that a kernel's entries are too small for sums in float64.
-var ErrFaint = errors.New("faint")
 
 // Plan is a statistic that is summed a pair of row blocks at a time, perhaps on
 // many machines. It holds what all pairs must agree on.
@@ -23,54 +17,42 @@ type Plan[T dense.Float] struct {
 	// Rows counts all rows, and Split those of MMD's first sample.
 	Rows, Split int
 
+	// constant says that one side is, which makes the statistic 0.
+	constant bool
+
 	// What earlier passes have found.
-	double  bool
-	ladder  ladder
-	offsets [2][]float64
+	stage    stage
+	ladder   ladder
+	offsets  [2][]float64
+	scalings [2]*scaling
+}
+
+// stage is how much care a pass takes. A plan moves on whenever its sums prove too poor.
+type stage int
+
+const (
+	quick     stage = iota // in the caller's precision
+	careful                // in float64
+	searching              // for scalings, instead of sums
+	rescaled               // in float64, on kernels that are scaled into range
+)
+
+// AddSide adds a kernel and some of its rows, which must differ if any of all its rows do.
+func (p *Plan[T]) AddSide(spec kernel.Spec, rows dense.Matrix[T]) {
+	like := dense.New[T](min(rows.Rows, 64), rows.Cols)
+	for k := range like.Rows {
+		copy(like.Row(k), rows.Row(k*rows.Rows/like.Rows))
+	}
+	p.Sides, p.constant = append(p.Sides, Sample[T]{spec, like}), p.constant || Sample[T]{spec, rows}.constant()
+	if kernel.NeedsDouble[T](spec) {
+		p.stage = careful
+	}
 }
 
 // Block is a run of rows, with a matrix for each side.
 type Block[T dense.Float] struct {
 	First int
 	Sides []dense.Matrix[T]
-}
-
-// Sums is what some pairs of blocks add to a statistic.
-type Sums struct {
-	// Pairs counts the pairs i ≤ j of rows that went in.
-	Pairs float64
-	// products is as in moments or, for MMD, the sums of Kxx, Kyy and Kxy.
-	products [3]compensated.Total
-	// margins has for each block, by its first row, both sides' row sums and then their diagonals.
-	margins  map[int][]float64
-	overflow bool
-}
-
-// Merge adds other to s. It fails if they cut the rows differently.
-func (s *Sums) Merge(other *Sums) (ok bool) {
-	for first, values := range other.margins {
-		if own, found := s.margins[first]; found && len(own) != len(values) {
-			return false
-		}
-	}
-	s.Pairs, s.overflow = s.Pairs+other.Pairs, s.overflow || other.overflow
-	for p, product := range other.products {
-		s.products[p].Add(product.Value())
-	}
-	for first, values := range other.margins {
-		s.addMargins(first, values)
-	}
-	return true
-}
-
-func (s *Sums) addMargins(first int, values []float64) {
-	if s.margins == nil {
-		s.margins = map[int][]float64{}
-	}
-	if s.margins[first] == nil {
-		s.margins[first] = make([]float64, len(values))
-	}
-	engine.Add(s.margins[first], values)
 }
 
 // Sum returns the sums between two finite blocks, which are the same or do not overlap.
@@ -80,24 +62,31 @@ func (p *Plan[T]) Sum(c engine.Call, a, b Block[T]) (*Sums, error) {
 	if a.First == b.First {
 		blocks, s.Pairs = blocks[:1], rows*(rows+1)/2
 	}
-	sumIn := sumBlocks[T, T]
-	if p.inDouble() {
-		sumIn = sumBlocks[float64, T]
+	var err error
+	switch {
+	case p.constant:
+	case p.stage == searching:
+		s.scalings, err = p.search(c, blocks)
+	case len(p.Sides) == 1 && p.Sides[0].Kernel.IsLinear():
+		err = p.sumLinear(c, s, blocks)
+	case p.stage == quick:
+		err = sumBlocks[T](c, s, p, blocks)
+	default:
+		err = sumBlocks[float64](c, s, p, blocks)
 	}
-	err := sumIn(c, s, p, blocks)
 	if err == engine.ErrNotFinite {
 		return &Sums{Pairs: s.Pairs, overflow: true}, nil
 	}
 	return s, err
 }
 
-func (p *Plan[T]) inDouble() bool {
-	return p.double || kernel.NeedsDouble[T](p.Sides[0].Kernel) || kernel.NeedsDouble[T](p.Sides[len(p.Sides)-1].Kernel)
-}
-
-// planSide is the Gram matrix of some rows of side s, computed in D.
+// planSide is the Gram matrix of some rows of side s, computed in D. It overwrites them.
 func planSide[D, T dense.Float](c engine.Call, p *Plan[T], s int, rows dense.Matrix[D]) (side[D], error) {
-	return kernelSide(c, p.Sides[s].Kernel, rows, converted[D](c.Arena, p.Sides[s].Data), p.inDouble())
+	spec, like := p.Sides[s].Kernel, converted[D](c.Arena, p.Sides[s].Data)
+	if p.stage == rescaled {
+		spec = applyScaling(p.scalings[s], spec, rows, like)
+	}
+	return kernelSide(c, spec, rows, like, p.stage != quick)
 }
 
 func converted[D, T dense.Float](a *engine.Arena, m dense.Matrix[T]) dense.Matrix[D] {
@@ -133,11 +122,7 @@ func sumBlocks[D, T dense.Float](c engine.Call, sums *Sums, p *Plan[T], blocks [
 	if len(p.Sides) == 1 {
 		m := term[D]{grid: grid, fill: sides[0].fill}
 		total, err := m.total(c, p.Debiased && grid.Upper)
-		if sample := p.sampleOf(blocks[0]); sample != p.sampleOf(blocks[len(blocks)-1]) {
-			sums.products[2].Add(total)
-		} else {
-			sums.products[sample].Add(total * float64(len(blocks)))
-		}
+		p.addTerm(sums, blocks, total)
 		return cmp.Or(err, engine.Finite(total))
 	}
 	m, err := measurePart(c, &sides, grid, p.Debiased)
@@ -158,49 +143,33 @@ func sumBlocks[D, T dense.Float](c engine.Call, sums *Sums, p *Plan[T], blocks [
 	return engine.Finite(m.products[0].Value(), m.products[1].Value(), m.products[2].Value())
 }
 
-func (p *Plan[T]) sampleOf(block Block[T]) int {
-	if block.First < p.Split {
-		return 0
-	}
-	return 1
-}
-
 // Finish returns the statistic from the sums of all pairs of blocks. If they are
 // not accurate enough it changes p instead, and all must be summed again.
 func (p *Plan[T]) Finish(c engine.Call, sums *Sums) (value float64, done bool, err error) {
 	switch {
+	case p.constant:
+		return 0, true, nil
 	case sums.overflow:
 		err = engine.ErrNotFinite
+	case p.stage == searching:
+		p.stage, p.scalings = rescaled, sums.scalings
+		return 0, false, nil
 	case len(p.Sides) == 1:
 		value, err = p.finishDiscrepancy(sums)
 		done = true
-	case p.inDouble():
-		value, done, err = finishDependence[float64](c, p, sums)
-	default:
+	case p.stage == quick:
 		value, done, err = finishDependence[T](c, p, sums)
+	default:
+		value, done, err = finishDependence[float64](c, p, sums)
 	}
-	if needsCare(err) && !p.inDouble() {
-		p.double, p.ladder, p.offsets = true, ladder{}, [2][]float64{}
+	if needsCare(err) && (p.stage == quick || p.stage == careful && len(p.Sides) == 2) {
+		p.stage, p.ladder, p.offsets = p.stage+1, ladder{}, [2][]float64{}
 		return 0, false, nil
 	}
-	return value, done && err == nil, err
-}
-
-func (p *Plan[T]) finishDiscrepancy(sums *Sums) (value float64, err error) {
-	spec, like, n, m := p.Sides[0].Kernel, p.Sides[0].Data, p.Split, p.Rows-p.Split
-	for i, shape := range [3]engine.Shape{{Rows: n, Cols: n}, {Rows: m, Cols: m}, {Rows: n, Cols: m}} {
-		value += termWeights[i] * sums.products[i].Value() / pairCount(shape, p.Debiased && i < 2)
+	if err == nil && done {
+		err = engine.Finite(value)
 	}
-	if spec.IsLinear() {
-		value *= spec.Scale
-	}
-	if survey := kernel.NewSurvey(kernel.UpToMargins(spec, like), like, like); !p.inDouble() && (lacksDigits[T](survey) || errorsAgree(value, survey, like, like)) {
-		return 0, errImprecise
-	}
-	if !p.Debiased && spec.IsPositive() {
-		value = max(value, 0)
-	}
-	return value, engine.Finite(value)
+	return value, done, err
 }
 
 func finishDependence[D, T dense.Float](c engine.Call, p *Plan[T], sums *Sums) (value float64, done bool, err error) {
@@ -223,19 +192,17 @@ func finishDependence[D, T dense.Float](c engine.Call, p *Plan[T], sums *Sums) (
 	}
 	m.finish(true)
 
-	r.careful = p.inDouble()
+	r.careful = p.stage != quick
 	a, done, err := judge(c.Arena, &p.ladder, &m, &sides, r)
 	for s, side := range sides {
-		// One machine would rescale such a kernel, which takes a search of all pairs.
-		if r.careful && err == nil && p.ladder.uncentered[s] < underflow[float64]() && !p.Sides[s].constant() {
-			err = ErrFaint
+		if p.stage == careful && err == nil && p.ladder.uncentered[s] < underflow[float64]() {
+			err = errImprecise
+		} else if p.stage == rescaled {
+			a.exponent += p.scalings[s].exponent
 		}
 		if p.offsets[s] = nil; side.offsets != nil {
 			p.offsets[s] = dense.Widen(dense.Of(1, p.Rows, side.offsets)).Data
 		}
 	}
-	if value = a.statistic(p.Rows, p.Sides[0].Kernel, p.Sides[1].Kernel, r); err == nil && math.IsInf(value, 0) {
-		err = engine.ErrNotFinite
-	}
-	return value, done, err
+	return a.statistic(p.Rows, p.Sides[0].Kernel, p.Sides[1].Kernel, r), done, err
 }

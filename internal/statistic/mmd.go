@@ -23,10 +23,15 @@ func Discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matr
 		c.Arena.Rewind(mark)
 		value, err = discrepancy(c, spec, engine.Widen(c.Arena, x), engine.Widen(c.Arena, y), debiased)
 	}
+	return clampBiased(value, spec, debiased), err
+}
+
+// clampBiased lifts to 0 an MMD² that only rounding can have made negative.
+func clampBiased(value float64, spec kernel.Spec, debiased bool) float64 {
 	if !debiased && spec.IsPositive() {
-		value = max(value, 0) // only rounding makes it negative
+		return max(value, 0)
 	}
-	return value, err
+	return value
 }
 
 // DiscrepancyOfGrams is Discrepancy for stored matrices.

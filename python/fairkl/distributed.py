@@ -4,9 +4,10 @@ Each task has Go sum one pair of row blocks, on one thread. Go also merges the s
 are those of one machine. They are computed at once, by Dask's current scheduler.
 """
 
+import contextlib
 import copy
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, SupportsIndex, TypeAlias
 
 import dask
@@ -57,17 +58,32 @@ def embed(X: Lazy, feature_map: FeatureMap) -> Lazy:
     return x.map_blocks(_transform, dask.delayed(feature_map, traverse=False), chunks=chunks, meta=meta[:0])
 
 
-def _transform(x: Array, feature_map: FeatureMap) -> Array:
-    return feature_map.transform(x) if len(x) else np.empty((0, len(feature_map.get_feature_names_out())), x.dtype)
+def _transform(x: Array, feature_map: FeatureMap, block_info: Any = None) -> Array:
+    if not len(x):
+        return np.empty((0, len(feature_map.get_feature_names_out())), x.dtype)
+    (first, _), _ = block_info[0]["array-location"]
+    with _in_block(first):
+        return feature_map.transform(x)
+
+
+@contextlib.contextmanager
+def _in_block(first: int) -> Iterator[None]:
+    """Says from where an error counts its rows."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{error}, in the block that starts at row {first}") from None
 
 
 def _matrices(block_rows: SupportsIndex | None, **named: Lazy) -> list[Lazy]:
     """Returns the arguments in one precision, in chunks of whole rows."""
     height = {} if block_rows is None else {0: integer("block_rows", block_rows, range(1, 2**31))}
     lazy = {name: da.asarray(array) for name, array in named.items()}
-    dtype = arrays(**{name: np.empty((0,) * x.ndim, x.dtype) for name, x in lazy.items()})[0].dtype
+    dtype = arrays(**{name: np.empty(0, x.dtype) for name, x in lazy.items()})[0].dtype
     matrices = []
     for name, x in lazy.items():
+        if not 0 < x.ndim < 3:
+            raise ValueError(f"fairkl: wrong shape: {name} has shape {x.shape}, but must have 1 or 2 axes")
         x = x.copy().compute_chunk_sizes() if np.isnan(x.size) else x
         if not x.size:
             raise ValueError(f"fairkl: empty input: {name} has shape {x.shape}")
@@ -80,15 +96,16 @@ def _dependence(name: str, sides: list[Lazy], kernel_f: Kernel, kernel_q: Kernel
     if len(x) != len(y):
         raise ValueError(f"fairkl: wrong shape: f has {len(x)} rows but q has {len(y)}")
     if isinstance(kernel_f, Linear) and isinstance(kernel_q, Linear) and x.shape[1] + y.shape[1] < len(x):
-        streams = [dask.delayed(_stream)(debiased, *parts) for _, parts in _blocks(sides)]
+        streams = [dask.delayed(_stream)(debiased, first, *parts) for first, parts in _blocks(sides)]
         total: LinearStream = _fold(_merge_streams, streams)
         return total.hsic() if name == "HSIC" else total.cka()
     return _statistic(name, (term("kernel_f", kernel_f), term("kernel_q", kernel_q), len(x)), sides, debiased)
 
 
-def _stream(debiased: bool, x: Array, y: Array) -> LinearStream:
+def _stream(debiased: bool, first: int, x: Array, y: Array) -> LinearStream:
     stream = LinearStream(debiased)
-    stream.add(x, y)
+    with _in_block(first):
+        stream.add(x, y)
     return stream
 
 
@@ -102,7 +119,8 @@ def _merge_streams(*streams: LinearStream) -> LinearStream:
 def _statistic(name: str, arguments: Term, sides: list[Lazy], debiased: bool) -> Scalar:
     dtype, blocks = sides[0].dtype, _blocks(sides)
     rows = np.frombuffer(value(DOUBLE, "PlanRows", len(sides[0])), np.int64)
-    outcome = value(dtype, "Plan" + name, arguments, *_fetch(blocks, rows), estimator(debiased))
+    planning = [_with_rare_rows(listed, side) for listed, side in zip(_fetch(blocks, rows), sides, strict=True)]
+    outcome = value(dtype, "Plan" + name, arguments, *planning, estimator(debiased))
     while isinstance(outcome, bytes):  # a plan, first or revised
         plan = dask.delayed(outcome)
         sums = [dask.delayed(_sum)(plan, a, b) for i, a in enumerate(blocks) for b in blocks[i:]]
@@ -127,6 +145,19 @@ def _fetch(blocks: list[Block], rows: NDArray[np.int64]) -> list[Array]:
         if len(own)
     ]
     return [np.concatenate(side)[places] for side in zip(*dask.compute(*pieces), strict=True)]
+
+
+def _with_rare_rows(listed: Array, side: Lazy) -> Array:
+    """Where the listed rows are all the same, the few that differ decide the median, and whether the side varies."""
+    if (listed != listed[0]).any():
+        return listed
+    rare = [dask.delayed(_differing)(part, listed[0]) for part in side.to_delayed().ravel()]
+    return np.concatenate([listed, *dask.compute(*rare)])
+
+
+def _differing(rows: Array, common: Array) -> Array:
+    finite = np.isfinite(rows).all(axis=1)  # the sums will name the others
+    return rows.compress(finite & (rows != common).any(axis=1), axis=0)
 
 
 def _sum(plan: bytes, *blocks: tuple[int, list[Array]]) -> bytes:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/cluster"
+	"github.com/fairkl/fairkl-go/internal/median"
 )
 
 // Plans and sums cross as files, since Dask sends them between processes.
@@ -18,7 +19,7 @@ func blockFunctions[F fairkl.Float]() map[string]function[F] {
 	return map[string]function[F]{
 		"PlanRows": func(c *call[F]) (any, error) {
 			var rows []byte
-			for _, row := range cluster.PlanRows(c.integer()) {
+			for _, row := range median.Rows(c.integer()) {
 				rows = binary.NativeEndian.AppendUint64(rows, uint64(row))
 			}
 			return rows, nil

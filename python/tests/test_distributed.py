@@ -9,6 +9,7 @@ from distributed import Client, LocalCluster, WorkerPlugin
 
 import fairkl
 from fairkl import RBF, Laplacian, Linear, Polynomial, distributed
+from fairkl._bridge import DOUBLE, value
 
 RANDOM = np.random.default_rng(0)
 F = RANDOM.normal(size=(2500, 12))
@@ -93,13 +94,23 @@ OUTLIER = F + 1e5 * (np.arange(2500) == 9)[:, None]
         pytest.param(F + 1e4, RARE, RBF(1e6), RBF(1.0), id="wide sigma, rare class"),
         pytest.param(OUTLIER, Q, Linear(), RBF(0.01), id="outlier, narrow sigma"),
         pytest.param(F * 1e15, Q, Polynomial(2), Laplacian("median") * MEDIAN, id="overflow, combination"),
-        pytest.param(F, np.ones(2500), MEDIAN, RBF(1.0), id="constant"),
+        pytest.param(F, np.ones(2500), MEDIAN, MEDIAN, id="constant"),
+        pytest.param(F, Q, RBF(0.03), RBF(1e200), id="kernels that are nearly constant"),
     ],
 )
 def test_awkward_data(f, q, kernel_f, kernel_q, dtype, debiased):
     if np.abs(f).max() > 1e10 and dtype == np.float32:
         f = f / 1e7  # the squares of the entries overflow, but HSIC does not
     check_dependence(f, q, kernel_f, kernel_q, dtype, debiased)
+
+
+def test_the_median_finds_rows_that_its_sample_misses(on_cluster):
+    x = np.zeros(12_000)
+    missed = np.setdiff1d(np.arange(len(x)), np.frombuffer(value(DOUBLE, "PlanRows", len(x)), np.int64))
+    x[missed[[0, 1, -1]]] = 3, 5, 11
+    want = fairkl.mmd(x[:7000], x[7000:], RBF(5.0))
+    assert distributed.mmd(x[:7000], x[7000:], MEDIAN) == pytest.approx(want, rel=0, abs=1e-12)
+    assert fairkl.mmd(x[:7000], x[7000:], MEDIAN) == want
 
 
 def test_bad_input_is_named():
@@ -112,5 +123,11 @@ def test_bad_input_is_named():
         distributed.cka(F, Q[:9], MEDIAN, MEDIAN)
     with pytest.raises(ValueError, match="12 columns but Y has 2"):
         distributed.mmd(F, Q, MEDIAN)
-    with pytest.raises(ValueError, match="choose a bandwidth"):
-        distributed.cka(F, Q, RBF(1e-3), MEDIAN, debiased=True)
+    with pytest.raises(ValueError, match="y has NaN at row 1234, column 3"):
+        distributed.mmd(F, broken, MEDIAN, block_rows=500)
+    with pytest.raises(ValueError, match="NaN at row 234, column 3, in the block that starts at row 1000"):
+        distributed.hsic(broken, Q, Linear(), Linear(), block_rows=500)
+    with pytest.raises(ValueError, match="NaN at row 534, column 3, in the block that starts at row 700"):
+        distributed.embed(lazy(broken, np.float64), fairkl.FourierFeatures(8).fit(F)).compute()
+    with pytest.raises(ValueError, match=r"f has shape \(2500, 3, 4\)"):
+        distributed.cka(F.reshape(-1, 3, 4), Q, MEDIAN, MEDIAN)
