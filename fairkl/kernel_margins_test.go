@@ -63,6 +63,9 @@ func besideAnOutlier[F fairkl.Float](t *testing.T) {
 		x := generate[F](11, 2, around(0, 11, 2, map[int]float64{6: size}).At)
 		checkDependenceGradients(t, k, k.referenceKernel, x, noisyCopy(x, 1))
 		checkDependenceGradients(t, slopedRBF(1), k.referenceKernel, noisyCopy(x, 1), x)
+		for _, narrow := range []definedKernel{definedRBF(1e5), {fairkl.ScaledPolynomial(1, 2, 3), definedLinear.scaled(3).at}} {
+			checkDependence(t, narrow.reference(), referenceRBF(2), x, noisyCopy(x, 9)) // only one side needs care
+		}
 	}
 }
 

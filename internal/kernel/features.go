@@ -53,21 +53,15 @@ func ofFeatures[T dense.Float](k Spec, phi featureMap) builder[T] {
 	}
 }
 
-// median returns that of each feature over some rows.
+// median returns that of each feature over a few rows.
 func (phi featureMap) median(rows [][]float64) []float64 {
-	features := make([][]float64, len(rows))
+	a := engine.NewArena()
+	defer a.Release()
+	features := engine.TakeMatrix[float64](a, len(rows), phi.width(len(rows[0])))
 	for i, row := range rows {
-		features[i] = phi.of(row)
+		copy(features.Row(i), phi.of(row))
 	}
-	median, sample := make([]float64, len(features[0])), make([]float64, len(rows))
-	for j := range median {
-		for i := range sample {
-			sample[i] = features[i][j]
-		}
-		slices.Sort(sample)
-		median[j] = sample[len(sample)/2]
-	}
-	return median
+	return slices.Clone(engine.MedianRow(a, features))
 }
 
 func (phi featureMap) less(origin []float64) featureMap {

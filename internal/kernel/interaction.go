@@ -17,14 +17,16 @@ import (
 // k(x, y) − k(x, o) − k(o, y) + k(o, o), is here computed from x − o and y − o instead.
 
 // Interaction returns a kernel that differs from s by f(x) + f(y), and whose entries
-// are computed in float64 whatever they are stored in. It reports whether that f
-// keeps more digits than a constant would, on the finite rows of like.
-func Interaction[T dense.Float](a *engine.Arena, s Spec, like ...dense.Matrix[T]) (_ Spec, better bool) {
+// are computed in float64 whatever they are stored in. It finds none
+// unless that f keeps more digits than a constant would, on the finite rows of like.
+func Interaction[T dense.Float](a *engine.Arena, s Spec, like ...dense.Matrix[T]) (_ Spec, found bool) {
 	defer a.Rewind(a.Mark())
 	rows, _ := stacked(a, 1, like...)
-	separate := s.separator(rows)
-	if better = separate != nil; !better {
-		separate = s.levelOnly(rows)
+	var separate separator
+	if s.IsLinear() { // even near the origin, where an outlier would drag a mean away
+		separate = s.polynomialOf(identity.separatorAbout(slices.Clone(engine.MedianRow(a, rows))))
+	} else if separate = s.separator(rows); separate == nil {
+		return Spec{}, false
 	}
 	const passCost = 24
 	return form{
@@ -32,7 +34,7 @@ func Interaction[T dense.Float](a *engine.Arena, s Spec, like ...dense.Matrix[T]
 		// No entry is typical but 0, and each is accurate to its own size.
 		between: func(_, _ []float64) value { return value{} }, settle: func(*Survey, []float64) {},
 		single: interactions[float32](s, separate), double: interactions[float64](s, separate),
-	}.spec(), better
+	}.spec(), true
 }
 
 // stacked returns the samples in float64, each from a multiple of step on, and where the last starts.
@@ -67,11 +69,22 @@ func (s Spec) separator(like dense.Matrix[float64]) separator {
 	case s.Kind == General, s.IsConstant():
 		return nil
 	}
-	return joined(like, func(r request[float64], parts []effects) (effects, error) {
-		base := parts[0].scaled(r.Arena, s.Scale)
+	if products := identity.separator(like); products != nil {
+		return s.polynomialOf(products)
+	}
+	return nil
+}
+
+func (s Spec) polynomialOf(products separator) separator {
+	return func(r request[float64]) (effects, error) {
+		base, err := products(r)
+		if err != nil {
+			return effects{}, err
+		}
+		base = base.scaled(r.Arena, s.Scale)
 		base.level += s.Coef0
 		return base.power(r.Arena, s.Degree), nil
-	}, identity.form(math.Inf(1)).spec())
+	}
 }
 
 // levelOnly takes out a typical entry, and no margins.
@@ -124,13 +137,17 @@ func (phi featureMap) spread(rows [][]float64, origin []float64) float64 {
 	return distances[len(rows)/2] / floats.Norm(origin, 2)
 }
 
-// separator writes (o + u)·(o + v) as o·o + o·u + o·v + u·v.
 func (phi featureMap) separator(like dense.Matrix[float64]) separator {
 	rows := fewRows(like)
 	origin := phi.median(rows)
 	if !(phi.spread(rows, origin) < huddled) {
 		return nil
 	}
+	return phi.separatorAbout(origin)
+}
+
+// separatorAbout writes (o + u)·(o + v) as o·o + o·u + o·v + u·v.
+func (phi featureMap) separatorAbout(origin []float64) separator {
 	return func(r request[float64]) (effects, error) {
 		u, err := mapRows[float64](r, r.x, phi.less(origin))
 		if err != nil {

@@ -30,6 +30,19 @@ func alignCarefully[T dense.Float](c engine.Call, samples [2]Sample[T], r Reques
 	return a, err
 }
 
+// refine replaces s's kernel by what centering leaves of it, if that keeps more digits.
+func (s *Sample[T]) refine(a *engine.Arena) bool {
+	spec := s.Kernel
+	if spec.IsLinear() {
+		spec.Scale = 1 // as in kernelSide
+	}
+	interaction, found := kernel.Interaction(a, spec, s.Data)
+	if found {
+		s.Kernel = interaction
+	}
+	return found
+}
+
 // rescale changes s so that its centered Gram matrix is divided by 2^exponent
 // and has squares that neither overflow nor underflow.
 func rescale(c engine.Call, s *Sample[float64], debiased bool) (exponent float64, err error) {

@@ -100,17 +100,27 @@ func align[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (align
 			return a, err
 		}
 	}
+	return alignKernelTiles(c, samples, r)
+}
+
+// alignKernelTiles is alignTiles for two samples, and prepares their test if there is one.
+func alignKernelTiles[T dense.Float](c engine.Call, samples [2]Sample[T], r Request) (alignment, error) {
 	sides, err := kernelSides(c, &samples, r.careful)
 	if err != nil {
 		return alignment{}, err
 	}
-	if !r.isTest() {
-		return alignTiles(c, sides, r)
+	l, share := ladder{}, 1/(1+math.Sqrt(float64(r.permutations)))
+	a, m, err := climb(c.Part(0, share), &l, &sides, r)
+	if err == nil && r.isTest() && a.kk > 0 {
+		err = prepareTest(c.Part(share, 1), &a, samples, sides, m, r)
 	}
-	share := 1 / (2 + math.Sqrt(float64(r.permutations)))
-	a, err := alignTiles(c.Part(0, share), sides, r)
-	if err == nil && a.kk > 0 {
-		err = prepareTest(c.Part(share, 1), &a, samples, sides, r)
+	if err != errImprecise || r.permutations > 0 { // whose plans need the kernels as they are
+		return a, err
+	}
+	// If only the cheaper side lacks digits, the other need not be computed in float64.
+	order := widerFirst(&samples)
+	if dear, cheap := order[0], order[1]; sides[dear].trusted(l.uncentered[dear], m.centered(1+dear)) && samples[cheap].refine(c.Arena) {
+		return alignKernelTiles(c, samples, r)
 	}
 	return a, err
 }

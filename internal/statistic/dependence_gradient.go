@@ -166,25 +166,18 @@ func differentiateTiles[F, T dense.Float](c engine.Call, g dependenceGradient[F]
 // centerTiles is alignTiles that leaves in each side the offsets that center it.
 // L keeps its norm where K is constant, since HSIC has a slope there.
 func centerTiles[T dense.Float](c engine.Call, sides *[2]side[T], r Request) (alignment, error) {
-	for l := (ladder{}); ; {
-		m, err := measure(c, sides, r.Debiased)
-		if err != nil {
-			return alignment{}, err
-		}
-		a, settled, err := judge(c.Arena, &l, m, sides, r)
-		if err != nil {
-			return a, err
-		}
-		if settled {
-			for s := range sides {
-				sides[s].removeRowEffects(c.Arena, m.sides[s], r.Debiased)
-			}
-			if ll := m.centered(2); !onlyRounding(l.uncentered[1], ll) {
-				a.ll = ll
-			}
-			return a, nil
-		}
+	var l ladder
+	a, m, err := climb(c, &l, sides, r)
+	if err != nil {
+		return a, err
 	}
+	for s := range sides {
+		sides[s].removeRowEffects(c.Arena, m.sides[s], r.Debiased)
+	}
+	if ll := m.centered(2); !onlyRounding(l.uncentered[1], ll) {
+		a.ll = ll
+	}
+	return a, nil
 }
 
 // weightedSlopes is the matrix (lScale·L + kScale·K − offsets) ∘ slopes.

@@ -28,7 +28,9 @@ func discrepancy[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matr
 		if dense.SizeOf[T]() == 4 {
 			return 0, errImprecise
 		}
-		spec, _ = kernel.Interaction(c.Arena, spec, x, y)
+		if interaction, found := kernel.Interaction(c.Arena, spec, x, y); found {
+			spec = interaction
+		}
 	}
 	xy, err := kernel.Prepare(c, spec, x, y)
 	if err != nil {

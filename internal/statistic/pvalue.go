@@ -93,14 +93,9 @@ func GammaTest[T dense.Float](c engine.Call, x, y Sample[T]) (Test, error) {
 	return test, engine.Finite(test.Statistic, test.PValue)
 }
 
-// prepareTest adds to the alignment of two sides what a test needs.
-func prepareTest[T dense.Float](c engine.Call, a *alignment, samples [2]Sample[T], sides [2]side[T], r Request) error {
-	const measureShare = 0.05
-	m, err := measure(c.Part(0, measureShare), &sides, r.Debiased)
-	if err != nil {
-		return err
-	}
-	c, a.rounding = c.Part(measureShare, 1), dense.Pick[T](0x1p-24, lowrank.Epsilon)
+// prepareTest adds to the alignment of two sides what a test needs, from the moments that gave it.
+func prepareTest[T dense.Float](c engine.Call, a *alignment, samples [2]Sample[T], sides [2]side[T], m *moments, r Request) (err error) {
+	a.rounding = dense.Pick[T](0x1p-24, lowrank.Epsilon)
 	n := sides[0].n
 	for s := range sides {
 		sides[s].removeRowEffects(c.Arena, m.sides[s], r.Debiased)

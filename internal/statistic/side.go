@@ -56,7 +56,7 @@ func kernelSide[T dense.Float](c engine.Call, spec kernel.Spec, x, like dense.Ma
 
 	s.steep = spec.Kind == kernel.Polynomial && kernel.NeedsDouble[float32](spec)
 	if careful {
-		if interaction, better := kernel.Interaction(c.Arena, spec, like); better {
+		if interaction, found := kernel.Interaction(c.Arena, spec, like); found {
 			spec, s.lessMargins = interaction, true
 		}
 	}

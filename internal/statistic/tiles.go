@@ -9,13 +9,19 @@ import (
 // alignTiles centers two matrices after summing them. If most of one cancels
 // in that, it sums again with the row effects that it has found taken out first.
 func alignTiles[T dense.Float](c engine.Call, sides [2]side[T], r Request) (alignment, error) {
-	for l := (ladder{}); ; {
-		m, err := measure(c, &sides, r.Debiased)
+	a, _, err := climb(c, new(ladder), &sides, r)
+	return a, err
+}
+
+// climb is alignTiles that also returns the moments of its last pass.
+func climb[T dense.Float](c engine.Call, l *ladder, sides *[2]side[T], r Request) (alignment, *moments, error) {
+	for {
+		m, err := measure(c, sides, r.Debiased)
 		if err != nil {
-			return alignment{}, err
+			return alignment{}, nil, err
 		}
-		if a, settled, err := judge(c.Arena, &l, m, &sides, r); settled || err != nil {
-			return a, err
+		if a, settled, err := judge(c.Arena, l, m, sides, r); settled || err != nil {
+			return a, m, err
 		}
 	}
 }
