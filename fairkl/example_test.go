@@ -140,3 +140,8 @@ func Example_errors() {
 	// true
 	// fairkl: not finite: x has NaN at row 1, column 0
 }
+
+func ExamplePooledMedianBandwidth() {
+	fmt.Println(fairkl.PooledMedianBandwidth(fairkl.Column([]float64{0, 1}), fairkl.Column([]float64{4})))
+	// Output: 3 <nil>
+}
