@@ -1,8 +1,6 @@
 package fairkl
 
 import (
-	"math"
-
 	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/kernel"
 	"github.com/fairkl/fairkl-go/internal/recipe"
@@ -18,10 +16,7 @@ func Product(k Kernel, more ...Kernel) Kernel { return fold("Product", kernel.Pr
 
 // Scaled returns factor·k(x, y), for a factor that is not negative.
 func Scaled(factor float64, k Kernel) Kernel {
-	var err error
-	if !(factor >= 0 && factor <= math.MaxFloat64) {
-		err = check.Fail(ErrParameter, "factor is %v, but must be finite and not negative", factor)
-	}
+	err := check.NotNegative("factor", factor)
 	return mapped("Scaled", func(part kernel.Spec) kernel.Spec { return kernel.Scaled(factor, part) }, err, factor, k.recipe())
 }
 

@@ -13,11 +13,14 @@
 //
 // # Where to look
 //
+//   - Data: a [Matrix] views it, by [FromSlice], [Column] or [FromDense].
 //   - Kernels: [RBF], [Linear] and the other constructors of a [Kernel], which [Sum] and [Product] combine.
 //   - Matrices: [Gram], [CrossGram], [Center], [MulGram], [Eigen] and [CheckMercer].
 //   - Statistics: [HSIC], [CKA] and [MMD]; p-values from [HSICTest] and [MMDTest]; derivatives from [CKAGradient].
 //   - Many layers or batches: [CKAMatrix], [LinearStream] and [MinibatchCKA].
-//   - Features: [FeatureMap].
+//   - Features: [FeatureMap], and statistics from them in linear time, such as [ApproximateMMD].
+//   - Linear systems: [SolveCholesky] and [SolveCG].
+//   - Estimator, threads, cancellation and memory: [Option].
 //   - Regression, classification and kernel PCA: package [github.com/fairkl/fairkl-go/fairkl/learn].
 //
 // # Accuracy

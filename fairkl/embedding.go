@@ -61,21 +61,10 @@ func (e *MeanEmbedding[F]) MMD(other *MeanEmbedding[F], opts ...Option) (_ float
 	}
 	defer c.End(&err)
 	x, y := e.state.load(), other.state.load()
-	if err := cmp.Or(c.enoughSeen("the embedding", x.Rows), c.enoughSeen("other", y.Rows)); err != nil {
+	if err := cmp.Or(enoughSeen("the embedding", x.Rows, c.Debiased, 2), enoughSeen("other", y.Rows, c.Debiased, 2)); err != nil {
 		return 0, err
 	}
 	return x.Discrepancy(y, c.Debiased)
-}
-
-func (c *call[F]) enoughSeen(name string, rows int) error {
-	seen := check.Named(name, Matrix[F]{Rows: rows})
-	if rows == 0 {
-		return seen.Valid()
-	}
-	if c.Debiased {
-		return seen.AtLeast(2, "the debiased estimator")
-	}
-	return nil
 }
 
 func (e *MeanEmbedding[F]) sameMap(other *MeanEmbedding[F]) error {

@@ -23,7 +23,7 @@ var (
 	ErrOverflow = check.ErrOverflow
 	// ErrOverlap is for a destination that shares memory with an input.
 	ErrOverlap = check.ErrOverlap
-	// ErrTooLarge is for a result above the [MemoryLimit].
+	// ErrTooLarge is for a result or a workspace above the [MemoryLimit].
 	ErrTooLarge = check.ErrTooLarge
 	// ErrNotSymmetric is for a matrix that differs from its transpose by more than rounding.
 	ErrNotSymmetric = check.ErrNotSymmetric
@@ -32,8 +32,8 @@ var (
 	// ErrNotConverged is for an iteration that ended above its [Tolerance]. It
 	// comes together with the last iterate.
 	ErrNotConverged = check.ErrNotConverged
-	// ErrFile is for a saved map or model that is damaged, is of another kind, or
-	// has a newer format than this release reads.
+	// ErrFile is for a saved map, accumulator or model that is damaged, is of another
+	// kind, or has a newer format than this release reads.
 	ErrFile = archive.ErrFile
 	// ErrBackend is for a FAIRKL_BACKEND that cannot run here.
 	ErrBackend = check.ErrBackend

@@ -28,20 +28,12 @@ func CKAGradient[F Float](kx, ky Kernel, x, y Matrix[F], opts ...Option) (value 
 // k is an RBF, linear or polynomial kernel. A median bandwidth is held constant.
 // For the gradient with respect to y, exchange the samples.
 func MMDGradient[F Float](k Kernel, x, y Matrix[F], opts ...Option) (value float64, gradient Matrix[F], err error) {
-	in := []check.Input[F]{check.Named("x", x), check.Named("y", y)}
-	c, err := begin(opts, in, k.check(), k.differentiable(), check.SameCols(in[0], in[1]))
+	c, spec, err := beginDiscrepancy(k, x, y, opts, k.differentiable())
 	if err != nil {
 		return 0, gradient, err
 	}
 	defer c.End(&err)
-	if err := c.twoRowsIfDebiased(); err != nil {
-		return 0, gradient, err
-	}
 	return c.fillGradient(func(dst dense.Matrix[F]) (float64, error) {
-		spec, err := c.resolve(k, x.view(), y.view())
-		if err != nil {
-			return 0, err
-		}
 		return statistic.DiscrepancyGradient(c.Engine, dst, spec, x.view(), y.view(), c.Debiased)
 	})
 }

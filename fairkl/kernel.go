@@ -12,8 +12,8 @@ import (
 	"github.com/fairkl/fairkl-go/internal/recipe"
 )
 
-// Kernel is a similarity between two rows. A bad parameter is reported, as
-// [ErrParameter], by the function that is given the kernel.
+// Kernel is a similarity between two rows, made by a constructor such as [RBF]. It never
+// changes. A bad parameter is reported, as [ErrParameter], by the function that is given it.
 type Kernel recipe.Kernel
 
 // constructors are the functions that a kernel's text may call.
@@ -45,7 +45,7 @@ func RBFMedian() Kernel { return Kernel(recipe.MedianGaussian()) }
 // Linear returns the kernel x·y.
 func Linear() Kernel { return Polynomial(1, 0) }
 
-// Polynomial returns the kernel (x·y + coef0)^degree.
+// Polynomial returns the kernel (x·y + coef0)^degree, for a degree from 0 to 1024.
 func Polynomial(degree int, coef0 float64) Kernel { return ScaledPolynomial(degree, coef0, 1) }
 
 // ScaledPolynomial returns the kernel (scale·x·y + coef0)^degree. A scale of

@@ -41,8 +41,8 @@ func Progress(report func(done float64)) Option {
 	return func(o api.Options) api.Options { o.Progress = report; return o }
 }
 
-// MemoryLimit sets the size in bytes of the largest result, or workspace of a
-// solver, that a call allocates. A larger one is refused with [ErrTooLarge], since
+// MemoryLimit sets the size in bytes of the largest result or workspace
+// that a call allocates. A larger one is refused with [ErrTooLarge], since
 // Go cannot recover from running out of memory. The default, 0, is three quarters
 // of the memory of the machine or, on Linux, of its container.
 func MemoryLimit(bytes int64) Option {

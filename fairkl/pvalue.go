@@ -65,11 +65,9 @@ func MMDTest[F Float](k Kernel, x, y Matrix[F], permutations int, seed uint32, o
 	return testResult(statistic.DiscrepancyTest(c.Engine, spec, x.view(), y.view(), c.Debiased, permutations, seed))
 }
 
-func checkPermutations(permutations, rows int) (err error) {
+func checkPermutations(permutations, rows int) error {
 	const mostPermutations, mostRows = 10_000_000, math.MaxInt32 / 2
-	if permutations < 1 || permutations > mostPermutations {
-		err = check.Fail(ErrParameter, "permutations is %d, but must be from 1 to %d", permutations, mostPermutations)
-	}
+	err := check.Between("permutations", permutations, 1, mostPermutations)
 	if rows > mostRows {
 		err = cmp.Or(err, check.Fail(ErrTooLarge, "a sample has %d rows, but a test takes at most %d", rows, mostRows))
 	}

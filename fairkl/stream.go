@@ -2,8 +2,6 @@ package fairkl
 
 import (
 	"cmp"
-	"sync"
-	"sync/atomic"
 
 	"github.com/fairkl/fairkl-go/internal/api"
 	"github.com/fairkl/fairkl-go/internal/check"
@@ -93,14 +91,7 @@ func (s *LinearStream[F]) value(normalized bool, opts []Option) (_ float64, err 
 	}
 	defer c.End(&err)
 	now := s.state.load()
-	seen := check.Named("the stream", Matrix[F]{Rows: now.Rows()})
-	if seen.Rows == 0 {
-		return 0, seen.Valid()
-	}
-	if s.debiased {
-		err = seen.AtLeast(4, "the debiased estimator")
-	}
-	if err = cmp.Or(err, s.sameEstimator(c.Debiased)); err != nil {
+	if err := cmp.Or(enoughSeen("the stream", now.Rows(), s.debiased, 4), s.sameEstimator(c.Debiased)); err != nil {
 		return 0, err
 	}
 	return now.Value(c.Engine, normalized)
@@ -127,34 +118,4 @@ func (c *call[F]) admits(s stream.Linear[F], xCols, yCols int) error {
 		return check.Fail(ErrShape, "x and y have %d and %d columns, but the stream has %d and %d", xCols, yCols, x, y)
 	}
 	return nil
-}
-
-// snapshots holds a value that is replaced whole. Writers take turns, and readers never wait.
-type snapshots[V any] struct {
-	writing sync.Mutex
-	latest  atomic.Pointer[V]
-}
-
-func (s *snapshots[V]) load() (v V) {
-	if latest := s.latest.Load(); latest != nil {
-		v = *latest
-	}
-	return v
-}
-
-// update replaces the value by what next makes of it, unless that fails.
-func (s *snapshots[V]) update(next func(V) (V, error)) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	v, err := next(s.load())
-	if err == nil {
-		s.latest.Store(&v)
-	}
-	return err
-}
-
-func (s *snapshots[V]) reset() {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	s.latest.Store(nil)
 }

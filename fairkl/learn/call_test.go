@@ -107,7 +107,7 @@ func badInput[F fairkl.Float](t *testing.T) {
 	expectError(t, second(learn.FitNeighbors(k, x, labels, 21)), fairkl.ErrTooFewRows, "count is 21")
 	expectError(t, second(learn.FitPCA(k, x, 0)), fairkl.ErrParameter, "components is 0")
 	expectError(t, second(learn.FitFairRidge(k, x, y, 1, learn.Fairness[F]{Mu: -1, Sensitive: y})), fairkl.ErrParameter, "Mu is -1")
-	expectError(t, second(learn.FitFairRidge(k, x, y, 1, learn.Fairness[F]{Sensitive: nan.x, SensitiveKernel: k})), fairkl.ErrNotFinite, "Sensitive has NaN")
+	expectError(t, second(learn.FitFairRidge(k, x, y, 1, learn.Fairness[F]{Sensitive: nan.x, PredictionKernel: k, SensitiveKernel: k})), fairkl.ErrNotFinite, "Sensitive has NaN")
 	flat := learn.Fairness[F]{Sensitive: y, PredictionKernel: fairkl.Delta(), SensitiveKernel: k}
 	expectError(t, second(learn.FitFairRidge(k, x, y, 1, flat)), fairkl.ErrParameter, "PredictionKernel is Delta()")
 	expectError(t, second(new(learn.SVM[F]).Predict(x)), fairkl.ErrShape, "fitted on 0")

@@ -11,9 +11,6 @@ import (
 // classes is the distinct labels, in rising order.
 type classes []int
 
-// Classes returns the distinct training labels, in rising order.
-func (cl classes) Classes() []int { return slices.Clone(cl) }
-
 // encode returns the classes, and the place of each label among them.
 func encode(labels []int) (cl classes, codes []int) {
 	cl = slices.Clone(slices.Compact(slices.Sorted(slices.Values(labels))))

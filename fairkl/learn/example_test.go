@@ -51,8 +51,8 @@ func ExampleFitLogistic() {
 		log.Fatal(err)
 	}
 	p, err := model.Probabilities(queries)
-	fmt.Printf("%.1f %.1f %v\n", p.Row(0), p.Row(1), err)
-	// Output: [0.8 0.2] [0.3 0.7] <nil>
+	fmt.Printf("%v %.1f %.1f %v\n", model.Classes(), p.Row(0), p.Row(1), err)
+	// Output: [0 1] [0.8 0.2] [0.3 0.7] <nil>
 }
 
 func ExampleFitSVM() {
@@ -96,8 +96,8 @@ func ExampleFitPCA() {
 		log.Fatal(err)
 	}
 	z, err := model.Transform(fairkl.Column([]float64{0.1, 50}))
-	fmt.Printf("%.1f %v\n", z.Data, err)
-	// Output: [-0.6 0.8] <nil>
+	fmt.Printf("%.1f %.1f %v\n", z.Data, model.Eigenvalues(), err)
+	// Output: [-0.6 0.8] [2.4] <nil>
 }
 
 func ExampleFitCCA() {

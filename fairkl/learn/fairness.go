@@ -2,7 +2,6 @@ package learn
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,8 +10,9 @@ import (
 	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
-	"github.com/fairkl/fairkl-go/internal/kernel"
+	"github.com/fairkl/fairkl-go/internal/recipe"
 	"github.com/fairkl/fairkl-go/internal/solve"
+	"github.com/fairkl/fairkl-go/internal/statistic"
 )
 
 // Fairness is the penalty Mu·CKA(predictions, Sensitive) on the training rows.
@@ -38,20 +38,13 @@ type Fairness[F fairkl.Float] struct {
 // by default 10⁻³, of the change from that ridge. [fairkl.MaxIterations] is by
 // default 1,000, and [fairkl.Debiased] applies to the CKA.
 func FitFairRidge[F fairkl.Float](k fairkl.Kernel, x, y fairkl.Matrix[F], lambda float64, fair Fairness[F], opts ...fairkl.Option) (*Ridge[F], error) {
-	problems := cmp.Or(sameRows(x.Rows, "y", y.Rows), sameRows(x.Rows, "Sensitive", fair.Sensitive.Rows), check.Positive("lambda", lambda))
-	if !(fair.Mu >= 0 && fair.Mu <= math.MaxFloat64) {
-		problems = check.Fail(fairkl.ErrParameter, "Mu is %v, but must be finite and not negative", fair.Mu)
-	}
+	problems := cmp.Or(sameRows(x.Rows, "y", y.Rows), sameRows(x.Rows, "Sensitive", fair.Sensitive.Rows),
+		check.Positive("lambda", lambda), check.NotNegative("Mu", fair.Mu), differentiable(recipe.Kernel(fair.PredictionKernel)))
 	return run(opts, inputs(x, y, fair.Sensitive), problems, func(c call[F]) (*Ridge[F], error) {
 		n, count := y.Rows, y.Cols
 		stop, err := c.Stop(solve.Stop{Iterations: 1000, Tolerance: 1e-3})
 		if err = cmp.Or(err, c.Fits(n*dense.Pick[F](2, 1), count*minimizeWorkspace)); err != nil {
 			return nil, err
-		}
-		// One row shows, before the costly part, whether the penalty has a gradient.
-		row := fairkl.Column(make([]F, 1))
-		if s, err := newSample(c.part(0, 0), fair.PredictionKernel, row); err == nil && s.kernel.Spec().Kind == kernel.General {
-			return nil, check.Fail(fairkl.ErrParameter, "PredictionKernel is %v, but must be RBF, linear or polynomial", fair.PredictionKernel)
 		}
 		sensitive, err := newSample(c.part(0, 0), fair.SensitiveKernel, fair.Sensitive)
 		if err != nil {
@@ -63,7 +56,7 @@ func FitFairRidge[F fairkl.Float](k fairkl.Kernel, x, y fairkl.Matrix[F], lambda
 		}
 		take := func(rows, cols int) dense.Matrix[F] { return engine.TakeMatrix[F](c.Engine.Arena, rows, cols) }
 		c, rows, predictions, slopes := c.part(0.5, 1), take(count, n), take(n, count), take(n, count)
-		if err := m.fill(c.part(0, 0), predictions, x); err != nil {
+		if err := m.fitted.fill(c.part(0, 0), predictions, x); err != nil {
 			return nil, err
 		}
 		onPredictions, err := newSample(c, fair.PredictionKernel, fairkl.Matrix[F](predictions))
@@ -94,6 +87,13 @@ func FitFairRidge[F fairkl.Float](k fairkl.Kernel, x, y fairkl.Matrix[F], lambda
 		}
 		solve.Transpose(rows, dense.Matrix[F](y))
 		floats.Add(shift.a(), dense.Widen(rows).Data)
-		return m, cmp.Or(r.weights(c.Engine.Part(1, 1), m.weights, dense.Convert(rows, dense.Of(count, n, shift))), unconverged)
+		return m, cmp.Or(r.weights(c.Engine.Part(1, 1), m.fitted.weights, dense.Convert(rows, dense.Of(count, n, shift))), unconverged)
 	})
+}
+
+func differentiable(k recipe.Kernel) error {
+	if err := k.Check(); err != nil || statistic.Differentiable(k.Spec()) {
+		return err
+	}
+	return check.Fail(fairkl.ErrParameter, "PredictionKernel is %v, but must be RBF, linear or polynomial", k)
 }

@@ -16,7 +16,7 @@ import (
 const version = 1
 
 // Save writes the model as a .npz file, for [LoadRidge].
-func (m *Ridge[F]) Save(w io.Writer) error { return save(w, "ridge", m.put) }
+func (m *Ridge[F]) Save(w io.Writer) error { return save(w, "ridge", m.fitted.put) }
 
 // LoadRidge reads what [Ridge.Save] wrote.
 func LoadRidge[F fairkl.Float](r io.Reader, opts ...fairkl.Option) (*Ridge[F], error) {
@@ -24,7 +24,7 @@ func LoadRidge[F fairkl.Float](r io.Reader, opts ...fairkl.Option) (*Ridge[F], e
 }
 
 // Save writes the model as a .npz file, for [LoadLogistic].
-func (m *Logistic[F]) Save(w io.Writer) error { return save(w, "logistic", m.put) }
+func (m *Logistic[F]) Save(w io.Writer) error { return save(w, "logistic", m.fitted.put) }
 
 // LoadLogistic reads what [Logistic.Save] wrote.
 func LoadLogistic[F fairkl.Float](r io.Reader, opts ...fairkl.Option) (*Logistic[F], error) {
@@ -32,7 +32,7 @@ func LoadLogistic[F fairkl.Float](r io.Reader, opts ...fairkl.Option) (*Logistic
 }
 
 // Save writes the model as a .npz file, for [LoadSVM].
-func (m *SVM[F]) Save(w io.Writer) error { return save(w, "svm", m.put) }
+func (m *SVM[F]) Save(w io.Writer) error { return save(w, "svm", m.fitted.put) }
 
 // LoadSVM reads what [SVM.Save] wrote.
 func LoadSVM[F fairkl.Float](r io.Reader, opts ...fairkl.Option) (*SVM[F], error) {
@@ -40,7 +40,7 @@ func LoadSVM[F fairkl.Float](r io.Reader, opts ...fairkl.Option) (*SVM[F], error
 }
 
 // Save writes the model as a .npz file, for [LoadPerceptron].
-func (m *Perceptron[F]) Save(w io.Writer) error { return save(w, "perceptron", m.put) }
+func (m *Perceptron[F]) Save(w io.Writer) error { return save(w, "perceptron", m.fitted.put) }
 
 // LoadPerceptron reads what [Perceptron.Save] wrote.
 func LoadPerceptron[F fairkl.Float](r io.Reader, opts ...fairkl.Option) (*Perceptron[F], error) {
@@ -54,7 +54,7 @@ func (m *Neighbors[F]) Save(w io.Writer) error {
 		labels[i] = m.classes[code]
 	}
 	return save(w, "neighbors", func(f *writer) {
-		m.sample.put(f)
+		m.training.put(f)
 		f.labels("labels", labels)
 		f.PutInteger("count", int64(m.count))
 	})
@@ -74,7 +74,7 @@ func LoadNeighbors[F fairkl.Float](r io.Reader, opts ...fairkl.Option) (*Neighbo
 // Save writes the model as a .npz file, for [LoadPCA].
 func (m *PCA[F]) Save(w io.Writer) error {
 	return save(w, "pca", func(f *writer) {
-		m.put(f)
+		m.fitted.put(f)
 		archive.PutVector(f.File, "eigenvalues", m.eigenvalues)
 	})
 }

@@ -2,6 +2,8 @@ package learn_test
 
 import (
 	"io"
+	"slices"
+	"testing"
 
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/fairkl/learn"
@@ -77,5 +79,17 @@ func learners[F fairkl.Float]() []learner[F] {
 		describe("cca", true, func(k fairkl.Kernel, d data[F], o []fairkl.Option) (*learn.CCA[F], error) {
 			return learn.FitCCA(k, fairkl.RBFMedian(), d.x, d.y, 2, 1, o...)
 		}, learn.LoadCCA[F], (*learn.CCA[F]).TransformX),
+	}
+}
+
+func TestClassesAreASortedCopy(t *testing.T) {
+	k, labels := fairkl.RBF(1), []int{7, -2, -2, 7}
+	for _, model := range []interface{ Classes() []int }{
+		must(learn.FitLogistic(k, corners, labels, 1)), must(learn.FitSVM(k, corners, labels, 1)),
+		must(learn.FitPerceptron(k, corners, labels)), must(learn.FitNeighbors(k, corners, labels, 1)),
+	} {
+		if clear(model.Classes()); !slices.Equal(model.Classes(), []int{-2, 7}) {
+			t.Errorf("%T has the classes %v", model, model.Classes())
+		}
 	}
 }

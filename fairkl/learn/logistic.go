@@ -13,7 +13,7 @@ import (
 )
 
 // Logistic is a kernel logistic regression.
-type Logistic[F fairkl.Float] struct{ classifier[F] }
+type Logistic[F fairkl.Float] struct{ fitted classifier[F] }
 
 // FitLogistic returns the scores f + b that minimise ½‖f‖² − cost·Σ log p(labelᵢ | xᵢ),
 // where p is their softmax over the classes. Of two classes, the first has the score 0.
@@ -96,20 +96,23 @@ func softmax[F fairkl.Float](scores []F) float64 {
 	return float64(top) + math.Log(sum)
 }
 
+// Classes returns the distinct training labels, in rising order.
+func (m *Logistic[F]) Classes() []int { return slices.Clone(m.fitted.classes) }
+
 // Predict returns the most probable label for each row of x.
 func (m *Logistic[F]) Predict(x fairkl.Matrix[F], opts ...fairkl.Option) ([]int, error) {
-	return m.predict(x, opts, highest)
+	return m.fitted.predict(x, opts, highest)
 }
 
 // Probabilities returns a row for each row of x, with a column for each of the Classes.
 func (m *Logistic[F]) Probabilities(x fairkl.Matrix[F], opts ...fairkl.Option) (fairkl.Matrix[F], error) {
-	return run(opts, inputs(x), m.accepts("x", x), func(c call[F]) (fairkl.Matrix[F], error) {
-		dst, err := c.Result(x.Rows, len(m.classes))
+	return run(opts, inputs(x), m.fitted.accepts("x", x), func(c call[F]) (fairkl.Matrix[F], error) {
+		dst, err := c.Result(x.Rows, len(m.fitted.classes))
 		if err != nil {
 			return fairkl.Matrix[F]{}, err
 		}
-		first := dst.Cols - len(m.bias)
-		err = m.fill(c, dst.View(0, first, x.Rows, len(m.bias)), x)
+		first := dst.Cols - len(m.fitted.bias)
+		err = m.fitted.fill(c, dst.View(0, first, x.Rows, len(m.fitted.bias)), x)
 		for i := range dst.Rows {
 			clear(dst.Row(i)[:first])
 			softmax(dst.Row(i))

@@ -15,17 +15,17 @@ import (
 // Neighbors classifies a row by the training rows nearest to it in a kernel's
 // feature space, where the squared distance is k(x, x) + k(y, y) − 2k(x, y).
 type Neighbors[F fairkl.Float] struct {
-	sample[F]
-	classes
-	codes []int
-	count int
+	training sample[F]
+	classes  classes
+	codes    []int
+	count    int
 	// ranked is the kernel or, if plain, a distance that gives the same order with more digits.
 	ranked kernel.Spec
 	plain  bool
 }
 
 func newNeighbors[F fairkl.Float](s sample[F], labels []int, count int) *Neighbors[F] {
-	m := &Neighbors[F]{sample: s, count: count}
+	m := &Neighbors[F]{training: s, count: count}
 	m.classes, m.codes = encode(labels)
 	if m.ranked, m.plain = kernel.PlainDistance(s.kernel.Spec(), s.rows); !m.plain {
 		m.ranked = s.kernel.Spec()
@@ -41,6 +41,9 @@ func FitNeighbors[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels []
 		return newNeighbors(s, labels, count), err
 	})
 }
+
+// Classes returns the distinct training labels, in rising order.
+func (m *Neighbors[F]) Classes() []int { return slices.Clone(m.classes) }
 
 // Predict returns the most common label among each row's neighbours, the lowest in a tie.
 func (m *Neighbors[F]) Predict(x fairkl.Matrix[F], opts ...fairkl.Option) ([]int, error) {
@@ -68,17 +71,17 @@ func (m *Neighbors[F]) Predict(x fairkl.Matrix[F], opts ...fairkl.Option) ([]int
 // Nearest returns, for each row of x, the indices of its neighbours among the
 // training rows. The nearest comes first, and in a tie the lower index.
 func (m *Neighbors[F]) Nearest(x fairkl.Matrix[F], opts ...fairkl.Option) ([][]int, error) {
-	return run(opts, inputs(x), m.accepts("x", x), func(c call[F]) ([][]int, error) {
+	return run(opts, inputs(x), m.training.accepts("x", x), func(c call[F]) ([][]int, error) {
 		if err := c.Fits(x.Rows, m.count*dense.Pick[F](2, 1)); err != nil {
 			return nil, err
 		}
 		nearest, queries := slices.Collect(slices.Chunk(make([]int, x.Rows*m.count), m.count)), dense.Matrix[F](x)
 		if !kernel.NeedsDouble[F](m.ranked) {
-			if err := search(c.Engine, nearest, m.ranked, m.plain, queries, m.rows); err != engine.ErrNotFinite || dense.SizeOf[F]() == 8 {
+			if err := search(c.Engine, nearest, m.ranked, m.plain, queries, m.training.rows); err != engine.ErrNotFinite || dense.SizeOf[F]() == 8 {
 				return nearest, err
 			}
 		}
-		return nearest, search(c.Engine, nearest, m.ranked, m.plain, engine.Widen(c.Engine.Arena, queries), engine.Widen(c.Engine.Arena, m.rows))
+		return nearest, search(c.Engine, nearest, m.ranked, m.plain, engine.Widen(c.Engine.Arena, queries), engine.Widen(c.Engine.Arena, m.training.rows))
 	})
 }
 

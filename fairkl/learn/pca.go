@@ -16,7 +16,7 @@ import (
 
 // PCA is a kernel principal component analysis.
 type PCA[F fairkl.Float] struct {
-	expansion[F]
+	fitted      expansion[F]
 	eigenvalues []float64
 }
 
@@ -44,8 +44,8 @@ func FitPCA[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], components int,
 				floats.Scale(1/math.Sqrt(value), spectrum.Vectors.Row(j))
 			}
 		}
-		dense.Convert(m.weights, spectrum.Vectors)
-		_, err = m.center(c.part(0.95, 1), gram)
+		dense.Convert(m.fitted.weights, spectrum.Vectors)
+		_, err = m.fitted.center(c.part(0.95, 1), gram)
 		return m, cmp.Or(err, unconverged)
 	})
 }
@@ -71,7 +71,7 @@ func topEigen[F fairkl.Float](c call[F], a solve.Operator[F], n, count int) (s s
 
 // Transform returns the coordinates of each row of x, one column for each component.
 func (m *PCA[F]) Transform(x fairkl.Matrix[F], opts ...fairkl.Option) (fairkl.Matrix[F], error) {
-	return m.evaluate("x", x, opts)
+	return m.fitted.evaluate("x", x, opts)
 }
 
 // Eigenvalues returns n times each component's variance on the n training rows, from the greatest down.

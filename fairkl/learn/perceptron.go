@@ -1,6 +1,8 @@
 package learn
 
 import (
+	"slices"
+
 	"github.com/fairkl/fairkl-go/fairkl"
 	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -10,7 +12,7 @@ import (
 )
 
 // Perceptron is a kernel perceptron.
-type Perceptron[F fairkl.Float] struct{ classifier[F] }
+type Perceptron[F fairkl.Float] struct{ fitted classifier[F] }
 
 // FitPerceptron goes through the rows in order. Wherever a score f + b lacks the
 // sign s of the row's label, it adds s·k(xᵢ, ·) to f and s to b. With more than
@@ -66,13 +68,16 @@ func FitPerceptron[F fairkl.Float](k fairkl.Kernel, x fairkl.Matrix[F], labels [
 	})
 }
 
+// Classes returns the distinct training labels, in rising order.
+func (m *Perceptron[F]) Classes() []int { return slices.Clone(m.fitted.classes) }
+
 // Predict returns the label with the highest score for each row of x.
 func (m *Perceptron[F]) Predict(x fairkl.Matrix[F], opts ...fairkl.Option) ([]int, error) {
-	return m.predict(x, opts, highest)
+	return m.fitted.predict(x, opts, highest)
 }
 
 // Scores returns a row for each row of x, with a column for each of the Classes.
 // Two classes share one column, which is positive for the second.
 func (m *Perceptron[F]) Scores(x fairkl.Matrix[F], opts ...fairkl.Option) (fairkl.Matrix[F], error) {
-	return m.evaluate("x", x, opts)
+	return m.fitted.evaluate("x", x, opts)
 }

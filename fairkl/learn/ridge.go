@@ -13,7 +13,7 @@ import (
 )
 
 // Ridge is a kernel ridge regression.
-type Ridge[F fairkl.Float] struct{ expansion[F] }
+type Ridge[F fairkl.Float] struct{ fitted expansion[F] }
 
 // FitRidge returns the f that minimises Σ‖yᵢ − f(xᵢ)‖² + λ‖f‖², for n × d inputs x
 // and n × c targets y. Its weights are (K + λI)⁻¹y. There is no intercept, so
@@ -48,13 +48,13 @@ func fitRidge[F fairkl.Float](c call[F], k fairkl.Kernel, x, y fairkl.Matrix[F],
 		return nil, r, err
 	}
 	m := &Ridge[F]{s.expand(y.Cols)}
-	solve.Transpose(m.weights, dense.Matrix[F](y))
-	return m, r, r.weights(c.Engine.Part(0.9, 1), m.weights, m.weights)
+	solve.Transpose(m.fitted.weights, dense.Matrix[F](y))
+	return m, r, r.weights(c.Engine.Part(0.9, 1), m.fitted.weights, m.fitted.weights)
 }
 
 // Predict returns the m × c predictions for the m rows of x.
 func (m *Ridge[F]) Predict(x fairkl.Matrix[F], opts ...fairkl.Option) (fairkl.Matrix[F], error) {
-	return m.evaluate("x", x, opts)
+	return m.fitted.evaluate("x", x, opts)
 }
 
 // smoother is the operator K(K + λI)⁻¹, which takes targets to a ridge's fitted values.

@@ -13,7 +13,7 @@ import (
 )
 
 // SVM is a soft-margin support vector machine.
-type SVM[F fairkl.Float] struct{ classifier[F] }
+type SVM[F fairkl.Float] struct{ fitted classifier[F] }
 
 // FitSVM returns, for each pair of classes, the score f + b that minimises
 // ½‖f‖² + cost·Σ max(0, 1 − sᵢ(f(xᵢ) + b)) over their rows, where sᵢ is −1 for the
@@ -84,10 +84,13 @@ func (cl classes) pairs() (pairs [][2]int) {
 	return pairs
 }
 
+// Classes returns the distinct training labels, in rising order.
+func (m *SVM[F]) Classes() []int { return slices.Clone(m.fitted.classes) }
+
 // Predict returns, for each row of x, the label that wins the most pairs, the lowest in a tie.
 func (m *SVM[F]) Predict(x fairkl.Matrix[F], opts ...fairkl.Option) ([]int, error) {
-	pairs, votes := m.pairs(), make([]int, len(m.classes))
-	return m.predict(x, opts, func(scores []F) int {
+	pairs, votes := m.fitted.pairs(), make([]int, len(m.fitted.classes))
+	return m.fitted.predict(x, opts, func(scores []F) int {
 		clear(votes)
 		for j, pair := range pairs {
 			winner := pair[0]
@@ -103,5 +106,5 @@ func (m *SVM[F]) Predict(x fairkl.Matrix[F], opts ...fairkl.Option) ([]int, erro
 // Scores returns a row for each row of x, with a column for each pair of the
 // Classes: (0, 1), (0, 2), …, (1, 2), …. A score is positive for the second.
 func (m *SVM[F]) Scores(x fairkl.Matrix[F], opts ...fairkl.Option) (fairkl.Matrix[F], error) {
-	return m.evaluate("x", x, opts)
+	return m.fitted.evaluate("x", x, opts)
 }

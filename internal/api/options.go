@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"math"
 
 	"github.com/fairkl/fairkl-go/internal/check"
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -47,10 +46,7 @@ func (o *Options) Stop(stop solve.Stop) (solve.Stop, error) {
 	if stop.Iterations < 0 {
 		return stop, check.Fail(check.ErrParameter, "MaxIterations is %d, but must not be negative", stop.Iterations)
 	}
-	if !(stop.Tolerance >= 0 && stop.Tolerance <= math.MaxFloat64) {
-		return stop, check.Fail(check.ErrParameter, "Tolerance is %v, but must be finite and not negative", stop.Tolerance)
-	}
-	return stop, nil
+	return stop, check.NotNegative("Tolerance", stop.Tolerance)
 }
 
 // AnyMatrix is a matrix with its elements in the slice of their type. Unlike an

@@ -38,7 +38,7 @@ func VisitPairs[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNo
 
 // A rowVisitor gets the entries from column j on of row i of XₖᵀXₗ, where k ≤ l.
 // Where they are equal, it gets only the upper triangle.
-type RowVisitor func(k, l, i, j int, row []float64)
+type rowVisitor func(k, l, i, j int, row []float64)
 
 // Squares returns what a part of a row adds to the squared norm of its matrix.
 func Squares(row []float64, mirrored, startsOnDiagonal bool) float64 {
@@ -57,7 +57,7 @@ func Squares(row []float64, mirrored, startsOnDiagonal bool) float64 {
 //
 // These are parts of ZᵀZ for Z = [X₀ X₁ …]. A task multiplies a band of rows for
 // one block of it, and the block is visited once its last band has been merged.
-func Visit[T dense.Float](c engine.Call, sides []engine.Columns[T], split int, visit RowVisitor) (rests [][]float64, err error) {
+func Visit[T dense.Float](c engine.Call, sides []engine.Columns[T], split int, visit rowVisitor) (rests [][]float64, err error) {
 	job := &scatterJob[T]{sides: sides, visit: visit, chunk: engine.Chunk, band: 8 * engine.Chunk}
 	n, width, narrowest := sides[0].Rows, 0, [2]int{1024, 1024}
 	for k, side := range sides {
@@ -118,7 +118,7 @@ type scatterJob[T dense.Float] struct {
 	factors, products []float64 // the same, over the present block's bands so far
 
 	rest  []float64 // the mean of each shifted column of Z
-	visit RowVisitor
+	visit rowVisitor
 }
 
 // eachTile lays the tiles of a block one after another, and returns their size.
