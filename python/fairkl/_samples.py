@@ -86,32 +86,39 @@ def _numbers(shared: dict[str, Any]) -> list[NDArray[Any]]:
     declared = any(column.dtype.name == "category" for column in shared.values())
     if not declared and not any(map(_has_text, shared.values())):
         return [real_array(where, column) for where, column in shared.items()]
-    cells = {where: column.tolist() for where, column in shared.items()}
-    levels = set().union(*cells.values())
+    coded = {where: _factorized(column) for where, column in shared.items()}
     if not declared:
-        _refuse_numbers(cells, levels)
+        for where, (codes, values) in coded.items():
+            _refuse_numbers(where, codes, values)
+    levels = {value for _, values in coded.values() for value in values}
     if len(levels) > _MOST_LEVELS:
         where = " with ".join(shared)
         raise ValueError(f"fairkl: bad parameter: {where} has {len(levels)} categories, but may have {_MOST_LEVELS}")
-    codes = {level: code for code, level in enumerate(sorted(levels, key=repr))}
-    one_hot = np.eye(len(codes), dtype=bool)
-    return [one_hot[np.fromiter(map(codes.__getitem__, column), np.intp)] for column in cells.values()]
+    one_hot = dict(zip(sorted(levels, key=repr), np.eye(len(levels)), strict=True))
+    return [np.array([one_hot[value] for value in values]).take(codes, axis=0) for codes, values in coded.values()]
 
 
 def _has_text(column: Any) -> bool:
-    return column.dtype.kind in "OU" and any(isinstance(cell, str) for cell in column)
+    return column.dtype.kind == "O" and any(isinstance(cell, str) for cell in column)
 
 
-def _refuse_numbers(columns: dict[str, list[Any]], levels: set[Any]) -> None:
+def _factorized(column: Any) -> tuple[NDArray[np.intp], list[Any]]:
+    """Returns the place of each cell among the distinct values, and those in the order that they come."""
+    if hasattr(column, "factorize"):
+        codes, values = column.factorize()
+        return codes, list(values)
+    places: dict[Any, int] = {}
+    return np.array([places.setdefault(cell, len(places)) for cell in column], np.intp), [*places]
+
+
+def _refuse_numbers(where: str, codes: NDArray[np.intp], values: list[Any]) -> None:
     """Numbers that were read as text, often for one stray cell, must not pass for categories."""
-    numbers = {level for level in levels if not _is_word(level)}
-    for where, cells in columns.items() if numbers else ():
-        for row, cell in enumerate(cells):
-            if cell in numbers:
-                raise TypeError(
-                    f"fairkl: {where} holds text, but has {cell!r:.40} at row {row}; "
-                    "convert it to numbers, or to pandas' dtype 'category'"
-                )
+    for code, value in enumerate(values):
+        if not _is_word(value):
+            raise TypeError(
+                f"fairkl: {where} is read as text, but has {value!r:.40} at row {np.argmax(codes == code)}; "
+                "convert it to numbers, or to pandas' dtype 'category'"
+            )
 
 
 def _is_word(cell: object) -> bool:
