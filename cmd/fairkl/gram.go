@@ -92,11 +92,5 @@ func heatMap[F fairkl.Float](r *report, gram dense.Matrix[F]) picture.HeatMap {
 
 // centerInPlace is fairkl.Center without the second matrix that it insists on.
 func centerInPlace[F fairkl.Float](j *job, k dense.Matrix[F]) error {
-	call := engine.Call{Context: j.ctx, Threads: j.threads, Progress: j.progress.stage("centering"), Arena: engine.NewArena()}
-	defer call.Arena.Release()
-	err := centering.Apply(call, k, k, false)
-	if errors.Is(err, engine.ErrNotFinite) {
-		return fmt.Errorf("%w: centering goes beyond the range of %T; scale the input down", fairkl.ErrOverflow, F(0))
-	}
-	return err
+	return within[F](j, "centering", func(c engine.Call) error { return centering.Apply(c, k, k, false) })
 }

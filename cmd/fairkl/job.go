@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/api"
+	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/interrupt"
 )
 
@@ -115,6 +117,17 @@ func (j *job) options(stage string) []fairkl.Option {
 		opts = append(opts, fairkl.Debiased())
 	}
 	return opts
+}
+
+// within runs a stage that the library has no function for, with the library's options and errors.
+func within[F fairkl.Float](j *job, stage string, work func(engine.Call) error) (err error) {
+	var c api.Call[F]
+	api.Apply(&c.Options, j.options(stage))
+	if err := c.Begin(nil); err != nil {
+		return err
+	}
+	defer c.End(&err)
+	return work(c.Engine)
 }
 
 func (j *job) limits() []fairkl.Option {

@@ -112,17 +112,15 @@ func chooseSigma[F fairkl.Float](j *job, b bandwidth, samples ...fairkl.Matrix[F
 }
 
 // absoluteMedian is the bandwidth of fairkl.LaplacianMedian, as a number to report.
-func absoluteMedian[F fairkl.Float](j *job, samples []fairkl.Matrix[F]) (float64, error) {
-	call := engine.Call{Context: j.ctx, Threads: j.threads, Progress: j.progress.stage("median"), Arena: engine.NewArena()}
-	defer call.Arena.Release()
+func absoluteMedian[F fairkl.Float](j *job, samples []fairkl.Matrix[F]) (sigma float64, err error) {
 	var pooled []dense.Matrix[F]
 	for _, sample := range samples {
 		pooled = append(pooled, dense.Matrix[F](sample))
 	}
-	sigma, err := median.Distance(call, median.Absolute, pooled...)
-	if errors.Is(err, engine.ErrNotFinite) {
-		err = fmt.Errorf("%w: the median distance is beyond the range of float64; scale the input down", fairkl.ErrOverflow)
-	}
+	err = within[F](j, "median", func(c engine.Call) (err error) {
+		sigma, err = median.Distance(c, median.Absolute, pooled...)
+		return err
+	})
 	return sigma, err
 }
 

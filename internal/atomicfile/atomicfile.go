@@ -3,10 +3,11 @@ package atomicfile
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 
@@ -58,7 +59,7 @@ func replace(ctx context.Context, path string, old fs.FileInfo, fill func(io.Wri
 		perm = old.Mode().Perm()
 	}
 	dir, _ := filepath.Split(path)
-	temp, err := os.OpenFile(dir+"."+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	temp, err := os.OpenFile(fmt.Sprintf("%s.%016x.tmp", dir, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return blame(path, err)
 	}
