@@ -99,6 +99,10 @@ type Routines[T dense.Float] struct {
 	// Offset sets dst[i][j] to (src[i][j] − shift)·scale − (rowOffset[i] + colOffset[j]).
 	Offset func(dst, src dense.Matrix[T], shift, scale T, rowOffset, colOffset []T)
 
+	// StreamOffset is Offset for a dst that is too large for the caches, and passes them
+	// by. It has at least Lanes columns, and its entries are aligned as Go aligns them.
+	StreamOffset func(dst, src dense.Matrix[T], shift, scale T, rowOffset, colOffset []T)
+
 	// Weigh sets w[i][j] to (wScale·w[i][j] + kScale·k[i][j] − (rowOffset[i] + colOffset[j]))
 	// times max(slope[i][j] + shift, least).
 	Weigh func(w dense.Matrix[T], wScale T, k dense.Matrix[T], kScale T, rowOffset, colOffset []T, slope dense.Matrix[T], shift, least T)

@@ -37,6 +37,7 @@ var Backend = asm.Backend{
 		Power:            power32,
 		Bilinear:         bilinear32,
 		Offset:           offset32,
+		StreamOffset:     streamOffset32,
 		Weigh:            weigh32,
 		Copy:             copy32,
 		Transpose:        transpose32,
@@ -79,6 +80,7 @@ var Backend = asm.Backend{
 		Power:            power64,
 		Bilinear:         bilinear64,
 		Offset:           offset64,
+		StreamOffset:     streamOffset64,
 		Weigh:            weigh64,
 		Copy:             copy64,
 		Transpose:        transpose64,
@@ -219,6 +221,12 @@ func offset32(dst, src dense.Matrix[float32], shift, scale float32, rowOffset, c
 
 //go:noescape
 func offset64(dst, src dense.Matrix[float64], shift, scale float64, rowOffset, colOffset []float64)
+
+//go:noescape
+func streamOffset32(dst, src dense.Matrix[float32], shift, scale float32, rowOffset, colOffset []float32)
+
+//go:noescape
+func streamOffset64(dst, src dense.Matrix[float64], shift, scale float64, rowOffset, colOffset []float64)
 
 //go:noescape
 func weigh32(w dense.Matrix[float32], wScale float32, k dense.Matrix[float32], kScale float32, rowOffset, colOffset []float32, slope dense.Matrix[float32], shift, least float32)

@@ -72,7 +72,8 @@ func (e *emitter) spell(inst *vec.Inst) {
 		for i := 1; i < vec.GroupBytes/inst.Imm; i++ {
 			e.line("VLD1.P (%s)(%s), %s.%s[%d]", scratchRegister, b, dst, lane, i)
 		}
-	case vec.OpStore:
+	case vec.OpFence:
+	case vec.OpStore, vec.OpStream: // Arm cores notice by themselves that whole lines are written
 		e.line("FMOVQ %s, %s", scalar(inst.Args[0]), memory(inst.Addr))
 	case vec.OpStoreFirst:
 		e.line("FMOV%s %s, %s", lane, scalar(inst.Args[0]), memory(inst.Addr))

@@ -61,6 +61,9 @@ Power sets dst to (center + src)^degree − center^degree, without cancelling.`}
 Bilinear sets dst to ofBoth·k·l + ofK·k + ofL·l − shift, entry by entry.`},
 	{"Offset", offset, `
 Offset sets dst[i][j] to (src[i][j] − shift)·scale − (rowOffset[i] + colOffset[j]).`},
+	{"StreamOffset", streamOffset, `
+StreamOffset is Offset for a dst that is too large for the caches, and passes them
+by. It has at least Lanes columns, and its entries are aligned as Go aligns them.`},
 	{"Weigh", weigh, `
 Weigh sets w[i][j] to (wScale·w[i][j] + kScale·k[i][j] − (rowOffset[i] + colOffset[j]))
 times max(slope[i][j] + shift, least).`},

@@ -49,14 +49,21 @@ func power(b vec.Builder) {
 	})
 }
 
-func offset(b vec.Builder) {
+func offset(b vec.Builder) { offsetBy(b, b.Sweep) }
+
+func streamOffset(b vec.Builder) {
+	offsetBy(b, b.Stream)
+	b.Fence()
+}
+
+func offsetBy(b vec.Builder, sweep func(count vec.Addr, unroll int, pointers []vec.Int, body func(vec.Span))) {
 	dst, src := b.MatrixParam("dst"), b.MatrixParam("src")
 	shift, scale := b.Broadcast(b.ScalarParam("shift")), b.Broadcast(b.ScalarParam("scale"))
 	rowOffset, colOffset := b.SliceParam("rowOffset"), b.SliceParam("colOffset")
 	b.Each(src.Rows, func(row vec.Int) {
 		out, in, ofCols := dst.Row(row), src.Row(row), colOffset.Start()
 		ofRow := b.Broadcast(rowOffset.Index(row).At(0))
-		b.Sweep(src.Cols, unroll(b), []vec.Int{out, in, ofCols}, func(s vec.Span) {
+		sweep(src.Cols, unroll(b), []vec.Int{out, in, ofCols}, func(s vec.Span) {
 			prefetchNextTile(b, s, in)
 			s.Store(out, b.Sub(b.Mul(b.Sub(s.Load(in), shift), scale), b.Add(ofRow, s.Load(ofCols))))
 		})

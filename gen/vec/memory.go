@@ -45,9 +45,14 @@ func (b Builder) Load(addr Addr, n int) Vec {
 }
 
 // Store writes the vectors of x one after another from addr.
-func (b Builder) Store(addr Addr, x Vec) {
+func (b Builder) Store(addr Addr, x Vec) { b.store(OpStore, addr, x) }
+
+// Fence ends a routine that streams, so that other threads see its stores in order.
+func (b Builder) Fence() { b.emit(Inst{Op: OpFence}) }
+
+func (b Builder) store(op Op, addr Addr, x Vec) {
 	for _, v := range x {
-		b.emit(Inst{Op: OpStore, Addr: addr, Args: Vec{v}})
+		b.emit(Inst{Op: op, Addr: addr, Args: Vec{v}})
 		addr.Offset += b.Target.VectorBytes
 	}
 }

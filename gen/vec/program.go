@@ -65,6 +65,8 @@ const (
 	OpBroadcast   // the element at Addr, in every lane
 	OpGather      // pieces of Imm bytes from a, a+b, a+2b, …
 	OpStore       // a to Addr
+	OpStream      // a to Addr, which is aligned, past the caches if the target must be told
+	OpFence       // have earlier OpStreams arrive before any later store
 	OpStoreFirst  // lane 0 of a to Addr
 	OpMask        // make the all-ones lanes of a the active ones
 	OpLoadMasked  // as OpLoad, for mask a of b lanes; the others are 0

@@ -94,6 +94,10 @@ func (e emitter) spell(inst *vec.Inst) {
 		e.gather(inst)
 	case vec.OpStore:
 		e.VMOVUPS(a, addr)
+	case vec.OpStream:
+		e.VMOVNTPS(a, addr)
+	case vec.OpFence:
+		e.SFENCE()
 	case vec.OpStoreFirst:
 		pick(inst, e.VMOVSS, e.VMOVSD)(vector(inst.Args[0], 16), addr)
 	case vec.OpMask:

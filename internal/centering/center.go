@@ -72,10 +72,14 @@ type centerJob[T dense.Float] struct {
 
 func (job centerJob[T]) Do(t engine.Task) {
 	top, band := job.At(t.Index)
+	offset := simd.For[T]().Offset
+	if engine.Streams(job.dst) {
+		offset = simd.For[T]().StreamOffset
+	}
 	const callEntries = 1 << 14
 	for i, height := 0, engine.Pieces(callEntries, band.Cols); i < band.Rows; i += height {
 		rows := band.View(i, 0, min(height, band.Rows-i), band.Cols)
-		simd.For[T]().Offset(job.dst.View(top+i, 0, rows.Rows, rows.Cols), rows, job.mean, 1, job.rowOffset[top+i:], job.colOffset)
+		offset(job.dst.View(top+i, 0, rows.Rows, rows.Cols), rows, job.mean, 1, job.rowOffset[top+i:], job.colOffset)
 	}
 	for i := top; i < top+band.Rows && job.debiased; i++ {
 		job.dst.Row(i)[i] = 0

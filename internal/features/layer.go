@@ -96,6 +96,7 @@ func (l *Layer[T]) Transform(c engine.Call, dst, x dense.Matrix[T]) error {
 	if x.Rows <= 8*grid.Block.Rows {
 		grid.Block.Cols = grid.Tile.Cols * min(max(dst.Cols/(8*grid.Tile.Cols), 1), 4)
 	}
+	grid.Tile = engine.StoreTile[T](grid, x.Cols)
 	if x.Rows < fewRows {
 		const taskWeights = 1 << 18
 		grid.Block.Cols = engine.RoundUp(taskWeights/x.Cols+1, grid.Tile.Cols)
@@ -135,7 +136,8 @@ func (job layerJob[T]) Do(t engine.Task) {
 	}
 	scratch := engine.NewScratch[T](t.Arena, &job.grid)
 	for at := range block.Tiles {
-		tile := scratch.For(at)
+		dst := engine.In(job.dst, at)
+		tile := engine.PairedIn(dst, scratch.For(at))
 		if block.Rows >= fewRows {
 			p.Fill(tile, engine.Rect{I: at.I - block.I, J: at.J - left, Rows: at.Rows, Cols: at.Cols}, t.Arena)
 		} else {
@@ -143,7 +145,7 @@ func (job layerJob[T]) Do(t engine.Task) {
 				job.fillRow(&p, tile.View(i, 0, 1, at.Cols), rows.Row(i), at.J, t.Arena)
 			}
 		}
-		t.Sums[0] += float64(activate(engine.In(job.dst, at), tile, amplitude))
+		t.Sums[0] += float64(activate(dst, tile, amplitude))
 	}
 }
 

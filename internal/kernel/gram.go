@@ -23,6 +23,9 @@ func Gram[T dense.Float](c engine.Call, dst dense.Matrix[T], spec Spec, x, y den
 	return gramIn(c, dst, spec, wideX, engine.Widen(c.Arena, y))
 }
 
+// exp costs as much as a dot product of this many columns.
+const expDepth = 8
+
 // gramIn computes in W, which is at least as wide as T.
 func gramIn[T, W dense.Float](c engine.Call, dst dense.Matrix[T], spec Spec, x, y dense.Matrix[W]) error {
 	m, err := Prepare(c, spec, x, y)
@@ -30,7 +33,11 @@ func gramIn[T, W dense.Float](c engine.Call, dst dense.Matrix[T], spec Spec, x, 
 		return err
 	}
 	m.bounded = m.bounded && dense.SizeOf[T]() == dense.SizeOf[W]()
-	grid := engine.NewStoreGrid[T](x.Rows, y.Rows, spec.Depth(x.Cols), m.symmetric)
+	depth := spec.Depth(x.Cols)
+	if spec.Kind == Gaussian && !m.narrow {
+		depth += expDepth
+	}
+	grid := engine.NewStoreGrid[T](x.Rows, y.Rows, depth, m.symmetric)
 	err = engine.Each(c, grid.Work(), gramJob[T, W]{m, grid, dst})
 	if err = cmp.Or(err, m.Fault()); err != nil || spec.Kind == General || m.bounded {
 		return err

@@ -170,6 +170,7 @@ func (m *Matrix[T]) Store(dst, tile dense.Matrix[T], at engine.Rect, a *engine.A
 		m.fuse(dst, at)
 		return
 	}
+	tile = engine.PairedIn(dst, tile)
 	m.Pair(tile, at, a)
 	m.mapProducts(dst, tile)
 }

@@ -10,6 +10,9 @@ import (
 // as an output must then equal the twin's: exactly, unless it sets a tolerance.
 type tester[T dense.Float] func(c *trial[T])
 
+// mostLanes is the width of the widest back end.
+const mostLanes = 16
+
 func testers[T dense.Float]() map[string]tester[T] {
 	const scale, shift, floor = 0.5, 0.75, -40
 	exponents, turns, positive, negative := between(-9, 0.5), between(-3, 3), between(1, 2), between(-2, -1)
@@ -89,6 +92,10 @@ func testers[T dense.Float]() map[string]tester[T] {
 			c.maps(integers, func(dst, src dense.Matrix[T]) {
 				c.Offset(dst, src, shift, scale, c.vector(c.rows, 1), c.vector(c.cols, 1))
 			})
+		},
+		"StreamOffset": func(c *trial[T]) {
+			cols := c.cols + mostLanes
+			c.StreamOffset(c.output(c.rows, cols, integers), c.input(c.rows, cols, integers), shift, scale, c.vector(c.rows, 1), c.vector(cols, 1))
 		},
 		"Weigh": func(c *trial[T]) {
 			k, slope := c.input(c.rows, c.cols, integers), c.input(c.rows, c.cols, integers)
@@ -180,7 +187,6 @@ func (c *trial[T]) pulls(routine func(aSums, bSums []T, w dense.Matrix[T], a, b 
 		}).Data[:vectors*c.Lanes]
 		if writable {
 			c.outputs = append(c.outputs, func(results []float64) []float64 {
-				const mostLanes = 16
 				forEach(vectors, mostLanes, func(i, lane int) { results = append(results, float64(data[i*c.Lanes+lane%c.Lanes])) })
 				return results
 			})
