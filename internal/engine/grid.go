@@ -70,6 +70,12 @@ func NewGrid[T dense.Float](rows, cols, depth int, upper bool) Grid {
 	return g
 }
 
+// Widen makes the blocks one tile high and as much wider, so that they cover long
+// runs of a matrix in memory. It is not for an upper grid.
+func (g *Grid) Widen() {
+	g.Block = Shape{g.Tile.Rows, RoundUp(g.Block.Rows*g.Block.Cols/g.Tile.Rows, Unit)}
+}
+
 // Work returns the size of a job with one task for each block.
 func (g *Grid) Work() Work {
 	down, cycles := Pieces(g.Rows, g.Block.Rows), float64(g.Rows)*float64(g.Cols)*g.Cycles

@@ -20,8 +20,7 @@ func NewStoreGrid[T dense.Float](rows, cols, depth int, symmetric bool) Grid {
 	if g.Upper {
 		g.Tile.Rows = g.Tile.Cols // the rows of the mirror image are as long
 	} else if depth <= Chunk {
-		// Wide blocks write long runs of memory.
-		g.Block = Shape{Unit, RoundUp(g.Block.Rows*g.Block.Cols/Unit, Unit)}
+		g.Widen()
 		g.Tile = StoreTile[T](g, depth)
 	}
 	return g

@@ -29,7 +29,11 @@ var Pairs = [3][2]int{{0, 1}, {0, 0}, {1, 1}}
 // measure walks both matrices once.
 func measure[T dense.Float](c engine.Call, sides *[2]side[T], debiased bool) (*moments, error) {
 	n, symmetric := sides[0].n, sides[0].symmetric
-	m, err := measurePart(c, sides, engine.NewGrid[T](n, n, sides[0].depth+sides[1].depth, symmetric), debiased)
+	grid := engine.NewGrid[T](n, n, sides[0].depth+sides[1].depth, symmetric)
+	if !symmetric {
+		grid.Widen() // both are read from memory
+	}
+	m, err := measurePart(c, sides, grid, debiased)
 	if err == nil {
 		m.finish(symmetric)
 	}
@@ -47,21 +51,21 @@ func measurePart[T dense.Float](c engine.Call, sides *[2]side[T], grid engine.Gr
 			m.cols = engine.Zeros[float64](c.Arena, n)
 		}
 	}
-	job.span = min(job.grid.Block.Rows, n)
-	return &job.moments, engine.Reduce(c, job.grid.Work(), len(Pairs)+4*job.span, job)
+	job.block = engine.Shape{Rows: min(grid.Block.Rows, n), Cols: min(grid.Block.Cols, n)}
+	return &job.moments, engine.Reduce(c, job.grid.Work(), len(Pairs)+2*(job.block.Rows+job.block.Cols), job)
 }
 
 type momentsJob[T dense.Float] struct {
 	moments
 	sources *[2]side[T]
 	grid    engine.Grid
-	span    int // of a block
+	block   engine.Shape // the largest
 }
 
 // marginsIn returns where in a task's sums, after the products, one side's margins go.
 func (job *momentsJob[T]) marginsIn(sums []float64, side int) (rows, cols []float64) {
-	sums = sums[len(Pairs)+2*side*job.span:]
-	return sums[:job.span], sums[job.span:][:job.span]
+	sums = sums[len(Pairs)+side*(job.block.Rows+job.block.Cols):]
+	return sums[:job.block.Rows], sums[job.block.Rows:][:job.block.Cols]
 }
 
 func (job *momentsJob[T]) Do(t engine.Task) {
