@@ -15,12 +15,13 @@ import (
 func contract[T dense.Float]() float64 { return dense.Pick[T](1e-5, 1e-11) }
 
 // leastFactoredCycles is the cost of tiles below which even planning a factor would show.
-const leastFactoredCycles = 60_000
+const leastFactoredCycles = 30_000
 
 // tileCycles is the rough cost of half of an n × n matrix. It is the same on
 // every back end, so that all take the same path and draw the same permutations.
 func tileCycles[T dense.Float](n, depth int) float64 {
-	return float64(n) * float64(n) / 2 * (float64(depth)/2 + 8) * float64(dense.SizeOf[T]()) / 32
+	const rowCycles = 110 // packing, margins and the ragged diagonal
+	return float64(n) * (rowCycles + float64(n)/2*(float64(depth)/2+8)*float64(dense.SizeOf[T]())/32)
 }
 
 // depth is the number of columns that an entry costs as much as, which also bounds what a row holds.
