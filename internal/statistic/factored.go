@@ -71,13 +71,17 @@ func alignmentCycles[T dense.Float](samples [2]Sample[T], r Request) float64 {
 func alignFactors[T dense.Float](c engine.Call, samples [2]Sample[T], r Request, cycles float64) (a alignment, err error) {
 	// Each side's error counts once, relative to its norm.
 	n, tolerance := samples[0].Data.Rows, 0.4*contract[T]()
+	own := r.Normalized || r.Debiased || r.isTest()
+	if own && cycles < 2*leastFactoredCycles { // each side's moments with itself double the fixed cost
+		return a, lowrank.ErrTooCostly
+	}
 	demand := lowrank.Demand{Tolerance: tolerance / 2, Cycles: cycles, Shortest: r.permutations > 0}
 	err = withFactors(c, demand, func(d lowrank.Demand) error {
 		factors, err := factorBoth(c, samples, d)
 		if err != nil {
 			return err
 		}
-		own, run := r.Normalized || r.Debiased || r.isTest(), lowrank.NewRun(0, n)
+		run := lowrank.NewRun(0, n)
 		var shuffles plan
 		job := func() float64 {
 			if r.permutations > 0 {

@@ -1,6 +1,8 @@
 package statistic
 
 import (
+	"cmp"
+
 	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
@@ -18,24 +20,12 @@ type term[T dense.Float] struct {
 var termWeights = [3]float64{1, 1, -2}
 
 // combine returns mean Kxx + mean Kyy − 2·mean Kxy.
-func combine[T dense.Float](c engine.Call, terms [3]term[T], debiased bool) (float64, error) {
-	var value, done, all float64
-	for i := range terms {
-		all += terms[i].grid.Work().Cycles
-	}
+func combine[T dense.Float](c engine.Call, terms [3]term[T], debiased bool) (value float64, err error) {
+	sums, err := totals(c, debiased, terms[:]...)
 	for i, weight := range termWeights {
-		share := terms[i].grid.Work().Cycles / all
-		part := c.Part(done, done+share)
-		if done += share; i == 2 {
-			part = c.Part(done-share, 1)
-		}
-		mean, err := terms[i].mean(part, debiased && i < 2)
-		if err != nil {
-			return 0, err
-		}
-		value += weight * mean
+		value += weight * (sums[i] / pairCount(terms[i].grid.Shape, debiased && i < 2))
 	}
-	return value, engine.Finite(value)
+	return value, cmp.Or(err, engine.Finite(value))
 }
 
 func (m *term[T]) mean(c engine.Call, lessDiagonal bool) (float64, error) {
@@ -44,22 +34,58 @@ func (m *term[T]) mean(c engine.Call, lessDiagonal bool) (float64, error) {
 }
 
 func (m *term[T]) total(c engine.Call, lessDiagonal bool) (float64, error) {
-	var sum compensated.Total
-	err := engine.Reduce(c, m.grid.Work(), 1, engine.Funcs{
-		Func: func(t engine.Task) {
-			scratch, tileSum := engine.NewScratch[T](t.Arena, &m.grid), engine.Take[float64](t.Arena, 1)
-			for at := range m.grid.At(t.Index).Tiles {
-				tileSum[0] = 0
-				m.addTile(tileSum, scratch.For(at), at, lessDiagonal, t.Arena)
-				t.Sums[0] += tileSum[0]
-			}
-		},
-		Then: func(t engine.Task) { sum.Add(t.Sums[0]) },
-	})
-	if m.grid.Upper {
-		sum.Add(sum.Value())
+	sums, err := totals(c, lessDiagonal, *m)
+	return sums[0], err
+}
+
+// totals sums Kxx and, if they are given, Kyy and Kxy. As one job, they repay a
+// second thread sooner.
+func totals[T dense.Float](c engine.Call, debiased bool, terms ...term[T]) (values [3]float64, err error) {
+	job := &termsJob[T]{debiased: debiased}
+	var work engine.Work
+	for i := range terms {
+		own := terms[i].grid.Work()
+		job.terms[i], job.tasks[i] = terms[i], own.Tasks
+		work.Tasks, work.Cycles = work.Tasks+own.Tasks, work.Cycles+own.Cycles
 	}
-	return sum.Value(), err
+	err = engine.Reduce(c, work, 1, job)
+	for i := range terms {
+		if values[i] = job.sums[i].Value(); terms[i].grid.Upper {
+			values[i] *= 2
+		}
+	}
+	return values, err
+}
+
+type termsJob[T dense.Float] struct {
+	terms    [3]term[T]
+	tasks    [3]int
+	sums     [3]compensated.Total
+	debiased bool
+}
+
+// locate returns the term of a task, and its place among that term's tasks.
+func (job *termsJob[T]) locate(task int) (i, place int) {
+	for ; task >= job.tasks[i]; i++ {
+		task -= job.tasks[i]
+	}
+	return i, task
+}
+
+func (job *termsJob[T]) Do(t engine.Task) {
+	i, place := job.locate(t.Index)
+	m := &job.terms[i]
+	scratch, tileSum := engine.NewScratch[T](t.Arena, &m.grid), engine.Take[float64](t.Arena, 1)
+	for at := range m.grid.At(place).Tiles {
+		tileSum[0] = 0
+		m.addTile(tileSum, scratch.For(at), at, job.debiased && i < 2, t.Arena)
+		t.Sums[0] += tileSum[0]
+	}
+}
+
+func (job *termsJob[T]) Merge(t engine.Task) {
+	i, _ := job.locate(t.Index)
+	job.sums[i].Add(t.Sums[0])
 }
 
 // addTile adds a tile's entries to total. In an upper grid the diagonal counts half.
