@@ -13,14 +13,15 @@ func matern(b vec.Builder) {
 	dst, src, scale := b.MatrixParam("dst"), b.MatrixParam("src"), b.ScalarParam("scale")
 	linear, quadratic := b.ScalarParam("linear"), b.ScalarParam("quadratic")
 	floor, shift, q := b.ScalarParam("floor"), b.ScalarParam("shift"), curvatureCoefficients(b.Type)
-	mapping(b, b.Target.VectorRegisters/8, dst, src, func(square vec.Vec) vec.Vec {
+	mapping(b, b.Target.VectorRegisters/5, dst, src, func(square vec.Vec) vec.Vec {
 		x := b.Max(b.Mul(b.Sqrt(square), b.Sub(b.Zero(), b.Broadcast(scale))), b.Broadcast(floor))
 		power, r := b.Split(x, b.Broadcast(floor))
 		curved := b.Mul(b.Polynomial(r, q), b.Mul(r, r)) // (2^r − 1)/ln 2 − r
 		own := b.Add(b.Sub(r, b.Mul(x, b.Broadcast(linear))), curved)
 		grown := b.Mul(b.Add(r, curved), b.Const(math.Ln2)) // 2^r − 1
 		bend := b.Mul(x, b.Broadcast(quadratic))
-		own = b.MulAdd(x, b.MulAdd(b.Sub(bend, b.Broadcast(linear)), grown, bend), own)
+		own = b.MulAdd(x, bend, own)
+		own = b.MulAdd(b.Mul(b.Sub(bend, b.Broadcast(linear)), x), grown, own)
 		return b.MulAdd(b.Mul(own, b.Const(math.Ln2)), power, b.Sub(power, b.Broadcast(shift)))
 	})
 }

@@ -21,6 +21,21 @@ type Levels struct {
 // FewLevels finds the levels of x, unless they are too many to be of use. It
 // then gives up within the first rows, as a rule, and gives its memory back.
 func FewLevels[T dense.Float](a *engine.Arena, x dense.Stack[T]) (_ Levels, few bool) {
+	if x.Cols() > 8 {
+		// One column tells as much of most wide rows, without reading them.
+		mark, column := a.Mark(), make(dense.Stack[T], 0, 2)
+		for _, sample := range x {
+			column = append(column, sample.View(0, sample.Cols/2, sample.Rows, 1))
+		}
+		_, few = countLevels(a, column)
+		if a.Rewind(mark); !few {
+			return Levels{}, false
+		}
+	}
+	return countLevels(a, x)
+}
+
+func countLevels[T dense.Float](a *engine.Arena, x dense.Stack[T]) (_ Levels, few bool) {
 	const mostLevels, leastRepeats = 1024, 8
 	mark, limit := a.Mark(), min(x.Rows()/leastRepeats, mostLevels)
 	size := bits.Len(uint(2 * limit))
