@@ -33,7 +33,7 @@ func measures() (all []measure) {
 	for _, w := range workload.Large() {
 		all = append(all, measure{"gc/" + w.Name(), func(h *heat, name string) error { return h.collection(name, w) }})
 	}
-	return append(all, measure{"memory/" + workload.Longest().Name(), (*heat).longest}, measure{"memory/embed/4GB", (*heat).largeFile})
+	return append(all, measure{"gc/plain-go", (*heat).control}, measure{"memory/" + workload.Longest().Name(), (*heat).longest}, measure{"memory/embed/4GB", (*heat).largeFile})
 }
 
 // scaling measures fairkl alone.
@@ -75,15 +75,25 @@ func (h *heat) alone(budget time.Duration, workloads ...workload.Workload) (resu
 func (h *heat) found(f report.Finding) { h.table.Findings = append(h.table.Findings, f) }
 
 func (h *heat) worstJump(name string, rungs []workload.Workload) error {
-	results, err := h.alone(25*time.Millisecond, rungs...)
+	const budget, confirmations = 25 * time.Millisecond, 3
+	results, err := h.alone(budget, rungs...)
 	if err != nil {
 		return err
 	}
-	costs := make([]float64, len(rungs))
+	costs, repeats := make([]float64, len(rungs)), make([]int, len(rungs))
 	for i, r := range results {
 		costs[i] = r.Seconds / rungs[i].Operations()
 	}
+	// A busy host only ever slows a shape down, so a jump counts once it has come back.
 	cheap, dear := steepest(costs)
+	for ; repeats[dear] < confirmations; cheap, dear = steepest(costs) {
+		again, err := h.alone(budget, rungs[dear])
+		if err != nil {
+			return err
+		}
+		costs[dear] = min(costs[dear], again[0].Seconds/rungs[dear].Operations())
+		repeats[dear]++
+	}
 	where := fmt.Sprintf("cost per operation at %s over %s", rungs[dear].Name(), rungs[cheap].Name())
 	h.found(report.Finding{Measure: name, Where: where, Value: costs[dear] / costs[cheap], Unit: "×", Most: 1.5})
 	return nil
@@ -152,14 +162,26 @@ func (h *heat) withLibrary(w workload.Workload, do func(runner) error) error {
 
 func (h *heat) collection(name string, w workload.Workload) error {
 	return h.withLibrary(w, func(r runner) error {
-		reply, err := r.Ask(job.Request{Verb: job.Collect, Calls: 5})
-		if err != nil {
-			return err
-		}
-		h.found(report.Finding{Measure: name, Where: "longest stop of the world", Value: 1e3 * reply.Pause, Unit: " ms", Most: 1})
-		h.found(report.Finding{Measure: name, Where: "longest whole collection", Value: 1e3 * reply.Collection, Unit: " ms"})
-		return nil
+		return h.pauses(name, r, job.Request{Verb: job.Collect, Calls: 5}, 1)
 	})
+}
+
+func (h *heat) control(name string) error {
+	r := h.runners[0]
+	return r.Turn(func() error { return h.pauses(name, r, job.Request{Verb: job.Control, Calls: 50}, 0) })
+}
+
+// pauses reports what request finds, with a target of so many milliseconds unless that is 0.
+func (h *heat) pauses(name string, r runner, request job.Request, most float64) error {
+	reply, err := r.Ask(request)
+	if err != nil {
+		return err
+	}
+	count := len(reply.Pauses)
+	h.found(report.Finding{Measure: name, Where: "median stop of the world", Value: 1e3 * reply.Pauses[count/2], Unit: " ms"})
+	h.found(report.Finding{Measure: name, Where: fmt.Sprintf("longest of %d stops", count), Value: 1e3 * reply.Pauses[count-1], Unit: " ms", Most: most})
+	h.found(report.Finding{Measure: name, Where: "longest whole collection", Value: 1e3 * reply.Collection, Unit: " ms"})
+	return nil
 }
 
 func (h *heat) longest(name string) error {

@@ -59,7 +59,8 @@ const (
 	Time     Verb = "time"     // sets Seconds to the length of each of Batches of Calls
 	Release  Verb = "release"  // gives the job's memory back
 
-	Collect Verb = "collect" // Go only: Calls beside a goroutine that collects garbage; sets Pause and Collection
+	Collect Verb = "collect" // Go only: Calls beside a goroutine that collects garbage; sets Pauses and Collection
+	Control Verb = "control" // Go only: Collect, with plain Go in the place of a job
 	Peak    Verb = "peak"    // Go only: sets Flops to the FMA peak in Job's precision
 )
 
@@ -81,8 +82,9 @@ type Reply struct {
 	Size     int       `json:"size"`
 	Sample   []uint64  `json:"sample"` // the bits of float64s, since JSON has no NaN
 
-	AllocatedBytes    int64 // on Go's heap, by First
-	ChildPeakBytes    int64 // of the process that First started, if any
-	Pause, Collection float64
-	Flops             float64
+	AllocatedBytes int64     // on Go's heap, by First
+	ChildPeakBytes int64     // of the process that First started, if any
+	Pauses         []float64 // in rising order
+	Collection     float64
+	Flops          float64
 }

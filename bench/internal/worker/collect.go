@@ -1,8 +1,10 @@
 package worker
 
 import (
+	"math"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -10,9 +12,9 @@ import (
 	"github.com/fairkl/fairkl-go/bench/internal/job"
 )
 
-// collectDuring collects garbage over and over while t runs. Pause is the most
-// that one collection stopped the world, the wait for t's threads included.
-// Collection is the longest from start to end, which includes waiting for a turn to run.
+// collectDuring collects garbage over and over while t runs. A pause is how long
+// one collection stopped the world, the wait for t's threads included. Collection
+// is the longest from start to end, which includes waiting for a turn to run.
 func collectDuring(t task, calls int) (reply job.Reply, err error) {
 	var done atomic.Bool
 	var collector sync.WaitGroup
@@ -24,11 +26,32 @@ func collectDuring(t task, calls int) (reply job.Reply, err error) {
 			runtime.GC()
 			reply.Collection = max(reply.Collection, time.Since(start).Seconds())
 			debug.ReadGCStats(&stats)
-			reply.Pause = max(reply.Pause, stats.Pause[0].Seconds())
+			reply.Pauses = append(reply.Pauses, stats.Pause[0].Seconds())
 		}
 	})
 	_, err = batches(t, 1, calls)
 	done.Store(true)
 	collector.Wait()
+	slices.Sort(reply.Pauses)
 	return reply, err
+}
+
+// plainGo keeps every thread busy for some 50 ms with no assembly. It shows what
+// pauses are due to the machine and the runtime.
+func plainGo() task {
+	return scalar(func() (float64, error) {
+		var threads sync.WaitGroup
+		results := make([]float64, runtime.GOMAXPROCS(0))
+		for i := range results {
+			threads.Go(func() {
+				x := 1.0
+				for range 2_000_000 {
+					x = math.Cos(x)
+				}
+				results[i] = x
+			})
+		}
+		threads.Wait()
+		return results[0], nil
+	})
 }

@@ -71,6 +71,8 @@ func (w *worker) answer(r job.Request) (reply job.Reply, err error) {
 		debug.FreeOSMemory()
 	case job.Collect:
 		return collectDuring(w.task, r.Calls)
+	case job.Control:
+		return collectDuring(plainGo(), r.Calls)
 	case job.Peak:
 		reply.Flops = peak.Flops(backend, r.Job.Precision)
 	}
