@@ -163,6 +163,10 @@ type Routines[T dense.Float] struct {
 	// Attract is Blend with bⱼ − aᵢ for bⱼ, and aᵢ − bⱼ for aᵢ. It subtracts before multiplying.
 	Attract func(aSums, bSums []T, w dense.Matrix[T], a, b []T)
 
+	// Compare sets bit i of below[j] to whether src[i][j] < limit, and of above[j] to whether
+	// src[i][j] > limit. src has a row for each bit of T, and no NaN or −0. limit is finite.
+	Compare func(below, above []T, src dense.Matrix[T], limit T)
+
 	// Extremes returns the least and the greatest entry of src, which is not empty.
 	// Both are NaN if any entry is NaN or infinite.
 	Extremes func(src dense.Matrix[T]) (least, greatest T)

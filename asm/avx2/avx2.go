@@ -55,6 +55,7 @@ var Backend = asm.Backend{
 		VecMat:           vecMat32,
 		Blend:            blend32,
 		Attract:          attract32,
+		Compare:          compare32,
 		Extremes:         extremes32,
 	},
 	Float64: asm.Routines[float64]{
@@ -98,6 +99,7 @@ var Backend = asm.Backend{
 		VecMat:           vecMat64,
 		Blend:            blend64,
 		Attract:          attract64,
+		Compare:          compare64,
 		Extremes:         extremes64,
 	},
 }
@@ -329,6 +331,12 @@ func attract32(aSums, bSums []float32, w dense.Matrix[float32], a, b []float32)
 
 //go:noescape
 func attract64(aSums, bSums []float64, w dense.Matrix[float64], a, b []float64)
+
+//go:noescape
+func compare32(below, above []float32, src dense.Matrix[float32], limit float32)
+
+//go:noescape
+func compare64(below, above []float64, src dense.Matrix[float64], limit float64)
 
 //go:noescape
 func extremes32(src dense.Matrix[float32]) (least, greatest float32)

@@ -110,6 +110,9 @@ Blend adds Σⱼ w[i][j]·bⱼ to aSums' vector i and, unless bSums is empty,
 Σᵢ w[i][j]·aᵢ to bSums' vector j. Each slice is a panel in PackColumns' layout.`},
 	{"Attract", attract, `
 Attract is Blend with bⱼ − aᵢ for bⱼ, and aᵢ − bⱼ for aᵢ. It subtracts before multiplying.`},
+	{"Compare", compare, `
+Compare sets bit i of below[j] to whether src[i][j] < limit, and of above[j] to whether
+src[i][j] > limit. src has a row for each bit of T, and no NaN or −0. limit is finite.`},
 	{"Extremes", extremes, `
 Extremes returns the least and the greatest entry of src, which is not empty.
 Both are NaN if any entry is NaN or infinite.`},

@@ -16,9 +16,15 @@ func (b Builder) Xor(x, y Vec) Vec { return b.apply(Inst{Op: OpXor}, x, y) }
 func (b Builder) Abs(x Vec) Vec { return b.and(x, b.constBits(1<<(8*b.Type.Size-1)-1)) }
 
 // FlipSign returns −x where the sign bit of y is set, as it is in −0, and x elsewhere.
-func (b Builder) FlipSign(x, y Vec) Vec {
-	return b.Xor(x, b.and(y, b.constBits(1<<(8*b.Type.Size-1))))
+func (b Builder) FlipSign(x, y Vec) Vec { return b.Xor(x, b.signBit(y)) }
+
+// PushSign shifts the bits of queue down by one, and puts the sign bit of x on top.
+func (b Builder) PushSign(queue, x Vec) Vec {
+	sign := b.signBit(x)
+	return b.or(b.shift(queue, -1), sign)
 }
+
+func (b Builder) signBit(x Vec) Vec { return b.and(x, b.constBits(1<<(8*b.Type.Size-1))) }
 
 // Decompose returns e and m with x = m·2^e and 1 ≤ m < 2, for a positive normal x.
 func (b Builder) Decompose(x Vec) (e, m Vec) {

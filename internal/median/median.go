@@ -3,7 +3,6 @@ package median
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -12,13 +11,6 @@ import (
 
 // ExactRows is the most rows for which Distance takes every pair.
 const ExactRows = 2048
-
-// Above it, the pairs are those within random groups of rows, which unlike
-// single pairs can use the micro-kernel. The seed is fixed for good.
-const (
-	groups, groupRows = 1024, 24
-	groupSeed         = 0x6d656469616e
-)
 
 // Metric is a distance between rows.
 type Metric bool
@@ -82,28 +74,25 @@ func (m search[T]) scaled(c engine.Call, scale float64) (_ float64, err error) {
 
 	var sums []T // of the squares, or the sizes, of two rows' differences
 	if n <= ExactRows {
-		sums = engine.Take[T](c.Arena, n*(n-1)/2)
-		err = m.listPairs(c, sums, engine.Gather(c.Arena, m.rows, n, func(k int) int { return k }), how)
-	} else if sums, err = m.sampledPairs(c, how); err == nil && slices.Max(sums) == 0 {
+		sums, err = m.allPairs(c, how)
+	} else if sums, err = m.sampledPairs(c, how); err == nil && allZero(sums) {
 		sums = m.rareDifferences(c.Arena, scale)
 	}
-	if err != nil {
-		return 0, err
+	if err != nil || len(sums) == 0 {
+		return 1, err
 	}
 
-	zeros := countZeros(sums)
-	if zeros == len(sums) {
-		return 1, nil
+	low, high, err := selectRanks(c, sums, (len(sums)-1)/2, len(sums)/2)
+	if err == nil && high == 0 {
+		var zeros sifted[T]
+		if zeros, err = sift(c, sums, [2]T{}); err != nil || zeros.upTo[0] == len(sums) {
+			return 1, err
+		}
+		low, high, err = selectRanks(c, sums, (zeros.upTo[0]+len(sums)-1)/2, (zeros.upTo[0]+len(sums))/2)
 	}
-	if zeros <= len(sums)/2 {
-		zeros = 0
-	}
-	lowRank, highRank := (zeros+len(sums)-1)/2, (zeros+len(sums))/2
-	near, before, err := bracket(c, sums, lowRank)
 	if err != nil {
 		return 0, err
 	}
-	low, high := selectAdjacent(near, lowRank-before, highRank-before)
 	median := (m.distance(float64(low)) + m.distance(float64(high))) / 2 / scale
 	return median, engine.Finite(median)
 }
@@ -115,66 +104,8 @@ func (m Metric) distance(sum float64) float64 {
 	return sum
 }
 
-func countZeros[T dense.Float](values []T) (zeros int) {
-	if least, _ := engine.Extremes(values); least > 0 {
-		return 0
-	}
-	for _, value := range values {
-		if value == 0 {
-			zeros++
-		}
-	}
-	return zeros
-}
-
-// listPairs lists the pairs i < j, row by row.
-func (m search[T]) listPairs(c engine.Call, sums []T, x dense.Matrix[T], how engine.Packing[T]) error {
-	product, err := engine.NewProduct(c, x, x, how)
-	if err != nil {
-		return err
-	}
-	product.Distances = true
-	grid := engine.NewGrid[T](x.Rows, x.Rows, x.Cols, true)
-	return engine.Each(c, grid.Work(), engine.Func(func(t engine.Task) {
-		scratch := engine.NewScratch[T](t.Arena, &grid)
-		for at := range grid.At(t.Index).Tiles {
-			tile := scratch.For(at)
-			if m.Metric == Absolute {
-				product.FillAbsolute(tile, at, t.Arena)
-			} else {
-				product.Fill(tile, at, t.Arena)
-			}
-			for i := at.I; i < at.I+at.Rows; i++ {
-				j := max(at.J, i+1)
-				copy(sums[i*(2*x.Rows-i-1)/2+j-i-1:], tile.Row(i - at.I)[j-at.J:])
-			}
-		}
-	}))
-}
-
-// group returns the rows, out of n, of a group.
-func group(g, n int) (chosen [groupRows]int) {
-	random := rand.NewPCG(groupSeed, uint64(g))
-	for k := 0; k < groupRows; {
-		if chosen[k] = int(random.Uint64() % uint64(n)); !slices.Contains(chosen[:k], chosen[k]) {
-			k++
-		}
-	}
-	return chosen
-}
-
-func (m search[T]) sampledPairs(c engine.Call, how engine.Packing[T]) ([]T, error) {
-	const perGroup = groupRows * (groupRows - 1) / 2
-	sums := engine.Take[T](c.Arena, groups*perGroup)
-	work := engine.Work{Tasks: groups, Cycles: groups * float64(2000+64*m.rows.Cols())}
-	return sums, engine.Each(c, work, engine.Func(func(t engine.Task) {
-		chosen := group(t.Index, m.rows.Rows())
-		for k := 0; k < groupRows && m.listed; k++ {
-			chosen[k] = t.Index*groupRows + k
-		}
-		x := engine.Gather(t.Arena, m.rows, groupRows, func(k int) int { return chosen[k] })
-		_ = m.listPairs(engine.Within(t), sums[t.Index*perGroup:], x, how) // it has no context to fail by
-	}))
+func allZero[T dense.Float](values []T) bool {
+	return !slices.ContainsFunc(values, func(value T) bool { return value != 0 })
 }
 
 // rareDifferences serves rows that are nearly all the same. Nearly all distances

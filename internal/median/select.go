@@ -1,67 +1,63 @@
 package median
 
 import (
+	"math"
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 )
 
-// bracket returns the values that lie near a rank and the next, and how many come
-// before them. A sample tells where to look, and one pass on all threads does the rest.
-func bracket[T dense.Float](c engine.Call, values []T, rank int) (near []T, before int, err error) {
-	const sampleSize, slack, taskValues = 2048, 96, 1 << 15 // the slack is over 4 standard errors
-	if len(values) < taskValues {
-		return values, 0, nil
-	}
-	var edges [2]uint64
-	for e, offset := range [2]int{-slack, slack} {
-		sample := engine.Take[T](c.Arena, sampleSize)
-		for k := range sample {
-			sample[k] = values[engine.SampleIndex(k, len(values))]
+// selectRanks returns the values of two ranks that are equal or adjacent. No value
+// is negative. A sample tells between which two values to look, as in Floyd and
+// Rivest's method, and one pass on all threads keeps only what lies there.
+func selectRanks[T dense.Float](c engine.Call, values []T, lowRank, highRank int) (low, high T, err error) {
+	defer c.Arena.Rewind(c.Arena.Mark())
+	const leastSifted = 2048
+	if len(values) >= leastSifted {
+		edges, err := edgesAround(c, values, lowRank)
+		if err != nil {
+			return 0, 0, err
 		}
-		place := min(max(int(int64(rank)*sampleSize/int64(len(values)))+offset, 0), sampleSize-1)
-		edge, _ := selectAdjacent(sample, place, place)
-		edges[e] = key(edge)
-	}
-	found := engine.Take[T](c.Arena, len(values))
-	near = found[:0]
-	err = engine.Reduce(c.Aside(), engine.Work{Tasks: engine.Pieces(len(values), taskValues), Cycles: 2 * float64(len(values))}, 2, engine.Funcs{
-		Func: func(t engine.Task) {
-			from := t.Index * taskValues
-			below, kept := keepBetween(found[from:], values[from:min(from+taskValues, len(values))], edges[0], edges[1])
-			t.Sums[0], t.Sums[1] = float64(below), float64(kept)
-		},
-		Then: func(t engine.Task) {
-			before, near = before+int(t.Sums[0]), append(near, found[t.Index*taskValues:][:int(t.Sums[1])]...)
-		},
-	})
-	if rank < before || rank+1 >= before+len(near) {
-		return values, 0, err
-	}
-	return near, before, err
-}
-
-func keepBetween[T dense.Float](dst, values []T, low, high uint64) (below, kept int) {
-	for _, v := range values {
-		offset := key(v) - low
-		below += int(offset >> 63)
-		if dst[kept] = v; offset <= high-low {
-			kept++
+		s, err := sift(c, values, edges)
+		if err != nil {
+			return 0, 0, err
+		}
+		if s.below[0] <= lowRank && highRank < s.upTo[1] && len(s.between) < len(values)/2 {
+			// One copy of each edge stands for all of them.
+			place := func(rank int) int { return min(max(rank-s.upTo[0]+1, 0), len(s.between)+1) }
+			return selectRanks(c, append(s.between, edges[:]...), place(lowRank), place(highRank))
 		}
 	}
-	return below, kept
+	low, high = selectByDigits(append(engine.Take[T](c.Arena, len(values))[:0], values...), lowRank, highRank)
+	return low, high, nil
 }
 
-// selectAdjacent returns the values of two ranks that are equal or adjacent.
-// It overwrites values, none of which may be negative.
-//
-// Such numbers sort as their bits do. Each round counts them into buckets and
+// edgesAround returns two finite values that very likely have a rank between them.
+func edgesAround[T dense.Float](c engine.Call, values []T, rank int) (edges [2]T, err error) {
+	n := float64(len(values))
+	sample := engine.Take[T](c.Arena, int(math.Cbrt(n*n)/3))
+	for k := range sample {
+		sample[k] = values[engine.SampleIndex(k, len(values))]
+	}
+	size := float64(len(sample))
+	slack := 1.75 * math.Sqrt(size) // 3.5 standard errors
+	for e, offset := range [2]float64{-slack, slack} {
+		place := min(max(int(float64(rank)/n*size+offset), 0), len(sample)-1)
+		if edges[e], _, err = selectRanks(c, sample, place, place); err != nil {
+			break
+		}
+		edges[e] = min(edges[e], T(engine.MaxOf[T]()))
+	}
+	return edges, err
+}
+
+// selectByDigits is selectRanks for few values, or a sample that has misled. It
+// overwrites them. Each round counts them into buckets by their leading bits and
 // keeps the bucket with the rank, which is linear whatever the ties.
-func selectAdjacent[T dense.Float](values []T, lowRank, highRank int) (low, high T) {
-	const bucketBits, fewEnoughToSort = 11, 64
+func selectByDigits[T dense.Float](values []T, lowRank, highRank int) (low, high T) {
+	const bucketBits, fewEnoughToSort = 8, 16
 	for len(values) > fewEnoughToSort {
 		least, greatest := engine.Extremes(values)
 		if least != least { // some are infinite
@@ -70,11 +66,11 @@ func selectAdjacent[T dense.Float](values []T, lowRank, highRank int) (low, high
 		if least == greatest {
 			return least, least
 		}
-		base := key(least)
-		shift := max(bits.Len64(key(greatest)-base)-bucketBits, 0) & 63
+		base := dense.Bits(least)
+		shift := max(bits.Len64(dense.Bits(greatest)-base)-bucketBits, 0) & 63
 		var counts [1 << bucketBits]int32
 		for _, v := range values {
-			counts[(key(v)-base)>>shift%uint64(len(counts))]++
+			counts[(dense.Bits(v)-base)>>shift%uint64(len(counts))]++
 		}
 		bucket := uint64(0)
 		for ; lowRank >= int(counts[bucket]); bucket++ {
@@ -84,7 +80,7 @@ func selectAdjacent[T dense.Float](values []T, lowRank, highRank int) (low, high
 			// The ranks straddle the end of the bucket.
 			low, high = least, greatest
 			for _, v := range values {
-				if (key(v)-base)>>shift <= bucket {
+				if (dense.Bits(v)-base)>>shift <= bucket {
 					low = max(low, v)
 				} else {
 					high = min(high, v)
@@ -94,7 +90,7 @@ func selectAdjacent[T dense.Float](values []T, lowRank, highRank int) (low, high
 		}
 		kept := 0
 		for _, v := range values {
-			if values[kept] = v; (key(v)-base)>>shift == bucket {
+			if values[kept] = v; (dense.Bits(v)-base)>>shift == bucket {
 				kept++
 			}
 		}
@@ -102,11 +98,4 @@ func selectAdjacent[T dense.Float](values []T, lowRank, highRank int) (low, high
 	}
 	slices.Sort(values)
 	return values[lowRank], values[highRank]
-}
-
-func key[T dense.Float](v T) uint64 {
-	if unsafe.Sizeof(v) == 4 {
-		return uint64(*(*uint32)(unsafe.Pointer(&v)))
-	}
-	return *(*uint64)(unsafe.Pointer(&v))
 }

@@ -58,6 +58,7 @@ func twins[T dense.Float]() asm.Routines[T] {
 		VecMat:          vecMat[T],
 		Blend:           blend[T],
 		Attract:         attract[T],
+		Compare:         compareEntries[T],
 		Extremes:        extremes[T],
 	}
 }

@@ -151,6 +151,9 @@ func testers[T dense.Float]() map[string]tester[T] {
 		},
 		"Blend":   func(c *trial[T]) { c.pulls(c.Blend) },
 		"Attract": func(c *trial[T]) { c.pulls(c.Attract) },
+		"Compare": func(c *trial[T]) {
+			c.Compare(c.bits(c.cols), c.bits(c.cols), c.input(8*dense.SizeOf[T](), c.cols, integers), T(c.depth%5-2))
+		},
 		"Extremes": func(c *trial[T]) {
 			// One sign at a time, so that a stray zero would win.
 			c.returned(c.Extremes(c.input(c.rows+1, c.cols+1, positive)))

@@ -126,6 +126,18 @@ func (c *trial[T]) packedOutput(rows, depth int) []T {
 	return packed
 }
 
+// bits returns room for n outputs that are bits rather than numbers.
+func (c *trial[T]) bits(n int) []T {
+	words := place(&c.arena, 1, n, true, func(dense.Matrix[T]) {}).Data[:n]
+	c.outputs = append(c.outputs, func(results []float64) []float64 {
+		for _, word := range words {
+			results = append(results, float64(dense.Bits(word)>>32), float64(uint32(dense.Bits(word))))
+		}
+		return results
+	})
+	return words
+}
+
 // returned adds scalars to the results.
 func (c *trial[T]) returned(scalars ...T) {
 	for _, x := range scalars {
