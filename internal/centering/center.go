@@ -3,6 +3,8 @@
 package centering
 
 import (
+	"math"
+
 	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
@@ -51,8 +53,12 @@ func Apply[T dense.Float](c engine.Call, dst, k dense.Matrix[T], debiased bool) 
 func symmetricMargins[T dense.Float](rows, cols []float64, k dense.Matrix[T]) bool {
 	var largest, gap float64
 	for i := range rows {
-		largest = max(largest, float64(k.Row(i)[i]), -float64(k.Row(i)[i]))
-		gap = max(gap, rows[i]-cols[i], cols[i]-rows[i])
+		if size := math.Abs(float64(k.Row(i)[i])); size > largest { // max would mind NaN, slowly
+			largest = size
+		}
+		if difference := math.Abs(rows[i] - cols[i]); difference > gap {
+			gap = difference
+		}
 	}
 	return gap <= dense.Pick[T](2e-6, 1e-13)*largest*float64(len(rows))
 }

@@ -70,10 +70,12 @@ func NewGrid[T dense.Float](rows, cols, depth int, upper bool) Grid {
 	return g
 }
 
-// Widen makes the blocks one tile high and as much wider, so that they cover long
+// Widen makes the blocks as wide as their area allows, so that they cover long
 // runs of a matrix in memory. It is not for an upper grid.
 func (g *Grid) Widen() {
-	g.Block = Shape{g.Tile.Rows, RoundUp(g.Block.Rows*g.Block.Cols/g.Tile.Rows, Unit)}
+	area := g.Block.Rows * g.Block.Cols
+	g.Block.Cols = RoundUp(min(area/g.Tile.Rows, g.Cols), Unit)
+	g.Block.Rows = max(area/g.Block.Cols/g.Tile.Rows, 1) * g.Tile.Rows
 }
 
 // Work returns the size of a job with one task for each block.
