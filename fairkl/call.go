@@ -25,12 +25,12 @@ func (c *call[F]) result(rows, cols int) (Matrix[F], error) {
 
 // fill has compute write a rows × cols result.
 func (c *call[F]) fill(rows, cols int, compute func(dst dense.Matrix[F]) error) (Matrix[F], error) {
-	dst, err := c.result(rows, cols)
+	dst, err := c.Result(rows, cols)
 	if err == nil {
-		err = compute(dst.view())
+		err = compute(dst)
 	}
 	if err != nil {
 		return Matrix[F]{}, err
 	}
-	return dst, nil
+	return Matrix[F](dst), nil
 }

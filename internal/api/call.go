@@ -26,8 +26,8 @@ func (c *Call[F]) Begin(inputs []check.Input[F], problems ...error) (err error) 
 	if _, err = Backend(); c.Threads < 0 || c.MemoryLimit < 0 {
 		err = check.Fail(check.ErrParameter, "Threads is %d and MemoryLimit is %d, but neither may be negative", c.Threads, c.MemoryLimit)
 	}
-	for _, in := range inputs {
-		err = cmp.Or(err, in.Valid())
+	for i := range inputs {
+		err = cmp.Or(err, inputs[i].Valid())
 	}
 	if err = cmp.Or(err, cmp.Or(problems...)); err != nil {
 		return err
@@ -77,8 +77,8 @@ func (c *Call[F]) Result(rows, cols int) (dense.Matrix[F], error) {
 		return dense.Matrix[F]{}, check.Fail(check.ErrShape, "dst is %d × %d, but the result is %d × %d", dst.Rows, dst.Cols, rows, cols)
 	}
 	err = check.Named("dst", dst).Valid()
-	for _, in := range c.Inputs {
-		if err == nil && in.Rows > 0 && dense.Overlap(dst, in.Matrix) {
+	for i := range c.Inputs {
+		if in := &c.Inputs[i]; err == nil && in.Rows > 0 && dense.Overlap(dst, in.Matrix) {
 			err = check.Fail(check.ErrOverlap, "dst shares memory with %s", in.Name)
 		}
 	}
