@@ -1,24 +1,20 @@
 package kernel
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
-	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
 // Where most rows huddle around a point o, a kernel is nearly all f(x) + f(y), which no
 // statistic sees, and the rounding of its entries buries the rest. That rest, the interaction
 // k(x, y) − k(x, o) − k(o, y) + k(o, o), is here computed from x − o and y − o instead.
 
-// Interaction returns a kernel that differs from s by f(x) + f(y), and whose entries
-// are computed in float64 whatever they are stored in. It finds none
-// unless that f keeps more digits than a constant would, on the finite rows of like.
+// Interaction returns a kernel that differs from s by f(x) + f(y), and whose entries are
+// computed in float64 whatever they are stored in. It finds none unless that f keeps
+// more digits than a constant would, on the rows of like.
 func Interaction[T dense.Float](a *engine.Arena, s Spec, like ...dense.Matrix[T]) (_ Spec, found bool) {
 	defer a.Rewind(a.Mark())
 	rows, _ := stacked(a, 1, like...)
@@ -54,180 +50,6 @@ func stacked[T dense.Float](a *engine.Arena, step int, samples ...dense.Matrix[T
 		}
 	}
 	return all, last
-}
-
-// A separator finds the effects in the Gram matrix of r.x.
-type separator func(r request[float64]) (effects, error)
-
-// separator returns nil if s has no margins that are worth taking out on rows like these.
-func (s Spec) separator(like dense.Matrix[float64]) separator {
-	switch {
-	case s.Kind == Gaussian:
-		return s.gaussianSeparator(like)
-	case s.Kind == General && s.form.separate != nil:
-		return s.form.separate(like)
-	case s.Kind == General, s.IsConstant():
-		return nil
-	}
-	if products := identity.separator(like); products != nil {
-		return s.polynomialOf(products)
-	}
-	return nil
-}
-
-func (s Spec) polynomialOf(products separator) separator {
-	return func(r request[float64]) (effects, error) {
-		base, err := products(r)
-		if err != nil {
-			return effects{}, err
-		}
-		base = base.scaled(r.Arena, s.Scale)
-		base.level += s.Coef0
-		return base.power(r.Arena, s.Degree), nil
-	}
-}
-
-// levelOnly takes out a typical entry, and no margins.
-func (s Spec) levelOnly(like dense.Matrix[float64]) separator {
-	survey := NewSurvey(s, like, like)
-	return func(r request[float64]) (effects, error) {
-		k, err := request[float64]{r.Call, s, r.x, r.x, r.fault}.build()
-		if err != nil {
-			return effects{}, err
-		}
-		k.SubtractTypical(r.Arena, survey)
-		return effects{survey.Typical, engine.Zeros[float64](r.Arena, r.x.Rows), inPlace(k)}, nil
-	}
-}
-
-// joined is the separator of a function of some kernels.
-func joined(like dense.Matrix[float64], join func(request[float64], []effects) (effects, error), parts ...Spec) separator {
-	separators, worthwhile := make([]separator, len(parts)), false
-	for i, part := range parts {
-		if separators[i] = part.separator(like); separators[i] != nil {
-			worthwhile = true
-		} else {
-			separators[i] = part.levelOnly(like)
-		}
-	}
-	if !worthwhile {
-		return nil
-	}
-	return func(r request[float64]) (_ effects, err error) {
-		found := make([]effects, len(parts))
-		for i, separate := range separators {
-			if found[i], err = separate(r); err != nil {
-				return effects{}, err
-			}
-		}
-		return join(r, found)
-	}
-}
-
-// huddled is how far most rows may lie from o, relative to its length or to σ, for margins about o to be of use.
-const huddled = 0.25
-
-// spread returns the median distance of some rows' features from origin, relative to its length.
-func (phi featureMap) spread(rows [][]float64, origin []float64) float64 {
-	distances := make([]float64, len(rows))
-	for i, row := range rows {
-		distances[i] = floats.Distance(phi.of(row), origin, 2)
-	}
-	slices.Sort(distances)
-	return distances[len(rows)/2] / floats.Norm(origin, 2)
-}
-
-func (phi featureMap) separator(like dense.Matrix[float64]) separator {
-	rows := fewRows(like)
-	origin := phi.median(rows)
-	if !(phi.spread(rows, origin) < huddled) {
-		return nil
-	}
-	return phi.separatorAbout(origin)
-}
-
-// separatorAbout writes (o + u)·(o + v) as o·o + o·u + o·v + u·v.
-func (phi featureMap) separatorAbout(origin []float64) separator {
-	return func(r request[float64]) (effects, error) {
-		u, err := mapRows[float64](r, r.x, phi.less(origin))
-		if err != nil {
-			return effects{}, err
-		}
-		margins := engine.Zeros[float64](r.Arena, u.Rows)
-		for i := range margins {
-			simd.For[float64]().MatVec(margins[i:], u.View(i, 0, 1, u.Cols), origin)
-		}
-		products, err := engine.NewProduct(r.Call, u, u, engine.Plain[float64](r.Arena, u.Cols))
-		return effects{floats.Dot(origin, origin), margins, products.Fill}, err
-	}
-}
-
-func (s Spec) gaussianSeparator(like dense.Matrix[float64]) separator {
-	if s.Lift != 0 || NewSurvey(s, like, like).Typical < 1-huddled*huddled {
-		return nil
-	}
-	origin := identity.median(fewRows(like))
-	offsets := featureMap{perColumn: 1, write: func(dst, x []float64) error {
-		const beyondReach = 0x1p200 // where all that counts is that u·v stays finite
-		for j, entry := range x {
-			if dst[j] = (entry - origin[j]) / s.Sigma; math.Abs(dst[j]) > beyondReach {
-				dst[j] = math.Copysign(beyondReach, dst[j])
-			}
-		}
-		return nil
-	}}
-	return func(r request[float64]) (effects, error) {
-		u, err := mapRows[float64](r, r.x, offsets)
-		if err != nil {
-			return effects{}, err
-		}
-		exponent, err := halfSquares(r, u)
-		if err != nil {
-			return effects{}, err
-		}
-		return s.exponentOf(r, exponent)
-	}
-}
-
-// exponentOf returns the effects of s, which is e^exponent.
-func (s Spec) exponentOf(r request[float64], exponent effects) (effects, error) {
-	entries, err := r.part(s, r.x, r.x)
-	return exponent.exp(r.Arena, entries), err
-}
-
-// halfSquares returns −‖u − v‖²/2 as −‖u‖²/2 − ‖v‖²/2 + u·v.
-func halfSquares(r request[float64], u dense.Matrix[float64]) (effects, error) {
-	products, err := engine.NewProduct(r.Call, u, u, engine.Plain[float64](r.Arena, u.Cols))
-	floats.Scale(-0.5, products.A.Norms)
-	return effects{0, products.A.Norms, products.Fill}, err
-}
-
-// diagonal returns k(x, x) for each row.
-func (s Spec) diagonal(x dense.Matrix[float64]) []value {
-	values := make([]value, x.Rows)
-	for i := range values {
-		row := wideRow(x, i)
-		values[i] = s.between(row, row)
-	}
-	return values
-}
-
-// A product loses digits to the margin of a row at which one factor is huge and the other
-// makes up for it. This is the most that such a factor's diagonal may be of the usual.
-const mostUneven = 256
-
-// unevenness returns the least and the greatest of s's diagonal, relative to its median.
-func (s Spec) unevenness(like dense.Matrix[float64]) (least, greatest float64) {
-	diagonal := s.diagonal(like)
-	slices.SortFunc(diagonal, func(a, b value) int { return cmp.Compare(a.excess, b.excess) })
-	usual := diagonal[len(diagonal)/2].total()
-	return diagonal[0].total() / usual, diagonal[len(diagonal)-1].total() / usual
-}
-
-// towers reports whether s is too large at some row to be a factor.
-func (s Spec) towers(like dense.Matrix[float64]) bool {
-	_, greatest := s.unevenness(like)
-	return !(greatest < mostUneven)
 }
 
 // interacting are the tiles of an interaction, which start at a corner of the stacked samples' matrix.
