@@ -20,15 +20,23 @@ type Test struct {
 
 // DependenceTest compares the HSIC of x and y with that of random pairings of their rows.
 func DependenceTest[T dense.Float](c engine.Call, x, y Sample[T], r Request, permutations int, seed uint32) (Test, error) {
+	test, _, err := dependenceTest(c, x, y, r, permutations, seed)
+	return test, err
+}
+
+// dependenceTest also returns the scale of the statistic's error, or 0 if a side is constant.
+func dependenceTest[T dense.Float](c engine.Call, x, y Sample[T], r Request, permutations int, seed uint32) (_ Test, scale float64, _ error) {
 	r.permutations, r.seed = permutations, seed
 	a, err := alignSamples(c, x, y, r)
 	test := Test{Statistic: a.statistic(x.Data.Rows, x.Kernel, y.Kernel, r), PValue: 1, Null: make([]float64, permutations)}
 	if err != nil || a.permuted == nil {
-		return test, err
+		return test, 0, err
 	}
+	a.kl = math.Sqrt(a.kk) * math.Sqrt(a.ll)
+	scale = a.statistic(x.Data.Rows, x.Kernel, y.Kernel, r)
 	// Tied values differ by their rounding, which is in proportion to the spread of all and to the value itself.
 	observed, tie := a.permuted[0], dense.Pick[T](1e-4, 1e-8)
-	spread := math.Sqrt(a.kk)*math.Sqrt(a.ll)/float64(x.Data.Rows) + math.Abs(observed-compensated.Sum(a.permuted)/float64(len(a.permuted)))
+	spread := a.kl/float64(x.Data.Rows) + math.Abs(observed-compensated.Sum(a.permuted)/float64(len(a.permuted)))
 	least, reached := observed-tie*(spread+math.Abs(observed)/100), 1
 	for k, product := range a.permuted[1:] {
 		if a.kl = product; product >= least {
@@ -37,22 +45,20 @@ func DependenceTest[T dense.Float](c engine.Call, x, y Sample[T], r Request, per
 		test.Null[k] = a.statistic(x.Data.Rows, x.Kernel, y.Kernel, r)
 	}
 	test.PValue = float64(reached) / float64(len(a.permuted))
-	return test, engine.Finite(test.Statistic, observed, spread)
+	return test, scale, engine.Finite(test.Statistic, observed, spread)
 }
 
 // DiscrepancyTest compares the MMD² of x and y with that of random splits of their rows.
 // But for a factor, MMD² is the HSIC of the pooled rows and their labels.
 func DiscrepancyTest[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.Matrix[T], debiased bool, permutations int, seed uint32) (Test, error) {
-	value, err := Discrepancy(c.Part(0, 0.1), spec, x, y, debiased)
-	if err != nil {
-		return Test{}, err
-	}
 	rows := x.Rows + y.Rows
 	pooled, labels := engine.Gather(c.Arena, dense.Stack[T]{x, y}, rows, func(k int) int { return k }), engine.Zeros[T](c.Arena, rows)
 	copy(labels, engine.Bias[T](c.Arena, x.Rows, 1)[:x.Rows])
 	linear := kernel.Spec{Kind: kernel.Polynomial, Degree: 1, Scale: 1}
-	test, err := DependenceTest(c.Part(0.1, 1), Sample[T]{spec, pooled}, Sample[T]{linear, dense.Of(rows, 1, labels)}, Request{Debiased: debiased}, permutations, seed)
-
+	test, scale, err := dependenceTest(c.Part(0, 0.9), Sample[T]{spec, pooled}, Sample[T]{linear, dense.Of(rows, 1, labels)}, Request{Debiased: debiased}, permutations, seed)
+	if err != nil {
+		return Test{}, err
+	}
 	n, m := float64(x.Rows), float64(y.Rows)
 	factor := math.Pow((n+m)*(1/n+1/m), 2)
 	if debiased {
@@ -61,7 +67,12 @@ func DiscrepancyTest[T dense.Float](c engine.Call, spec kernel.Spec, x, y dense.
 	for k := range test.Null {
 		test.Null[k] *= factor
 	}
-	test.Statistic = value
+	// That HSIC will do where its contract is no looser than MMD's, as for wide rows, whose walk is the dearest.
+	if tenth := kernel.NewSurvey(spec, x, y).Range / spec.Gain() / 10; !spec.IsLinear() && 0 < scale && scale*factor <= tenth {
+		test.Statistic *= factor
+		return test, c.Checkpoint(1)
+	}
+	test.Statistic, err = Discrepancy(c.Part(0.9, 1), spec, x, y, debiased)
 	return test, err
 }
 
