@@ -69,16 +69,35 @@ func besideAnOutlier[F fairkl.Float](t *testing.T) {
 	}
 }
 
-// Directions are as exact as the rows are, so no method could do much better this far out.
-func TestCosinesAreIllConditionedFarFromTheOrigin(t *testing.T) {
-	l, cka := products(tableOf(normal[float64](1, 9, 1)), tableOf(normal[float64](1, 9, 1))), [2]float64{}
-	for nudges := range cka {
-		x := tableOf(around(1e7, 9, 3, nil))
-		x[4][0] = math.Float64frombits(math.Float64bits(x[4][0]) + uint64(nudges))
-		value, scale := referenceHSIC(definedCosine.gram(x).lessMargins(), l, false)
-		cka[nudges] = value / scale
+// nudged moves each entry by one rounding, and keeps a symmetric matrix so.
+func nudged(x table) table {
+	return tabulate(len(x), len(x[0]), func(i, j int) float64 { return math.Nextafter(x[i][j], math.Inf(i*j%3-1)) })
+}
+
+// No method could keep the contract for the values that these inputs were rounded from.
+func TestWhereFloat64IsNotEnough(t *testing.T) {
+	y := tableOf(normal[float64](1, 9, 1))
+	cka := func(k table) float64 {
+		value, scale := referenceHSIC(k, products(y, y), true)
+		return value / scale
 	}
-	if change := math.Abs(cka[1] - cka[0]); change < tolerance[float64]() {
-		t.Errorf("one rounding of one entry changes the exact CKA by only %v", change)
+	ofCosines := func(x table) float64 { return cka(definedCosine.gram(x).lessMargins()) }
+	ofStored := func(k table) float64 {
+		stored := make(exactTable, len(k))
+		for i, row := range k {
+			for _, entry := range row {
+				stored[i] = append(stored[i], exactly(entry))
+			}
+		}
+		return cka(stored.lessMargins())
+	}
+	far := tableOf(around(4e6, 9, 3, nil))
+	gram := tableOf(must(fairkl.Gram(fairkl.RBF(1e4), around(0, 9, 3, map[int]float64{4: 1e9}))))
+	for what, change := range map[string]float64{
+		"cosines": ofCosines(nudged(far)) - ofCosines(far), "a stored matrix": ofStored(nudged(gram)) - ofStored(gram),
+	} {
+		if math.Abs(change) < tolerance[float64]() {
+			t.Errorf("a rounding of each entry changes the exact CKA of %s by only %v", what, change)
+		}
 	}
 }
