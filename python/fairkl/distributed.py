@@ -124,7 +124,7 @@ def _statistic(name: str, arguments: Term, sides: list[Lazy], debiased: bool) ->
     while isinstance(outcome, bytes):  # a plan, first or revised
         plan = dask.delayed(outcome)
         sums = [dask.delayed(_sum)(plan, a, b) for i, a in enumerate(blocks) for b in blocks[i:]]
-        outcome = value(dtype, "BlockPlan.Finish", outcome, _fold(_merge_sums, sums))
+        outcome = value(dtype, "Plan.Finish", outcome, _fold(_merge_sums, sums))
     result: Scalar = dtype.type(outcome)
     return result
 
@@ -162,11 +162,11 @@ def _differing(rows: Array, common: Array) -> Array:
 
 def _sum(plan: bytes, *blocks: tuple[int, list[Array]]) -> bytes:
     terms = [(first, *arrays(x=parts[0], y=parts[-1])) for first, parts in blocks]
-    return bytes(value(blocks[0][1][0].dtype, "BlockPlan.Sum", plan, *terms, "Threads", 1))
+    return bytes(value(blocks[0][1][0].dtype, "Plan.Sum", plan, *terms, "Threads", 1))
 
 
 def _merge_sums(*sums: bytes) -> bytes:
-    return bytes(value(DOUBLE, "BlockSums.Merge", len(sums), sums))
+    return bytes(value(DOUBLE, "Sums.Merge", len(sums), sums))
 
 
 def _fold(merge: Callable[..., Any], parts: Sequence[Lazy]) -> Any:

@@ -33,15 +33,15 @@ func blockFunctions[F fairkl.Float]() map[string]function[F] {
 		"PlanMMD": func(c *call[F]) (any, error) {
 			return saved(cluster.PlanMMD(c.kernel(), c.integer(), c.integer(), c.matrix(), c.options()...))
 		},
-		"BlockPlan.Sum": func(c *call[F]) (any, error) {
+		"Plan.Sum": func(c *call[F]) (any, error) {
 			plan, err := cluster.LoadPlan[F](bytes.NewReader(c.bytes()))
 			if err != nil {
 				return nil, err
 			}
 			return saved(plan.Sum(block(c), block(c), c.options()...))
 		},
-		"BlockSums.Merge": func(c *call[F]) (any, error) { return saved(c.sums(c.integer())) },
-		"BlockPlan.Finish": func(c *call[F]) (any, error) {
+		"Sums.Merge": func(c *call[F]) (any, error) { return saved(c.sums(c.integer())) },
+		"Plan.Finish": func(c *call[F]) (any, error) {
 			plan, err := cluster.LoadPlan[F](bytes.NewReader(c.bytes()))
 			if err != nil {
 				return nil, err
