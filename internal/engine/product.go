@@ -5,11 +5,21 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
-// Product is the matrix Scale·(aᵢ·bⱼ) + (RowBias[i] + ColBias[j]), or the
-// same with ‖aᵢ − bⱼ‖² if Distances is set. A and B have the same chunks.
+// Pairing is what a Product takes of two rows.
+type Pairing uint8
+
+// The pairings: a·b, ‖a − b‖² and ‖a − b‖₁.
+const (
+	Dot Pairing = iota
+	SquaredDistance
+	AbsoluteDistance
+)
+
+// Product is the matrix Scale·Pairing(aᵢ, bⱼ) + (RowBias[i] + ColBias[j]). A and B
+// have the same chunks.
 type Product[T dense.Float] struct {
 	A, B             Packed[T]
-	Distances        bool
+	Pairing          Pairing
 	Scale            T
 	RowBias, ColBias []T // from Bias
 }
@@ -78,8 +88,10 @@ func (p *Product[T]) sumChunks(tile *dense.Matrix[T], row []T, at Rect, from, to
 		switch b, width := p.B.from(at.J, k), p.B.width(k); {
 		case row != nil:
 			routines.DotRow(*tile, row[k:], b, width, p.Scale, rowBias, colBias)
-		case p.Distances:
+		case p.Pairing == SquaredDistance:
 			routines.SquaredDistance(*tile, p.A.from(at.I, k), b, width, p.Scale, rowBias, colBias)
+		case p.Pairing == AbsoluteDistance:
+			routines.AbsoluteDistance(*tile, p.A.from(at.I, k), b, width, p.Scale, rowBias, colBias)
 		default:
 			routines.Dot(*tile, p.A.from(at.I, k), b, width, p.Scale, rowBias, colBias)
 		}

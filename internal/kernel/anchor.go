@@ -47,7 +47,7 @@ func Anchor[T dense.Float](c engine.Call, a *engine.Arena, spec Spec, y dense.Ma
 	}
 	largest, _ := engine.Largest(y)
 	err := k.pack(c, y, engine.Zeros[T](a, y.Cols), max(spec.Sigma, largest/(engine.MaxOf[T]()/4)))
-	k.matrix.Distances, k.matrix.Scale, k.matrix.narrow = true, T(-k.factor), y.Cols <= narrowDepth
+	k.matrix.Pairing, k.matrix.Scale, k.matrix.narrow = engine.SquaredDistance, T(-k.factor), y.Cols <= narrowDepth
 	return k, err
 }
 
@@ -73,7 +73,7 @@ func (k *Anchored[T]) Values(t engine.Task, dst, x dense.Matrix[T]) error {
 	defer t.Arena.Rewind(t.Arena.Mark())
 	m := k.matrix
 	m.A, m.RowBias = engine.PackHere(t, x, k.how), engine.Bias[T](t.Arena, x.Rows, 0)
-	if !m.Distances {
+	if m.Pairing == engine.Dot {
 		k.bias(m.RowBias, m.A.Norms)
 	}
 	grid := engine.NewGrid[T](dst.Rows, dst.Cols, x.Cols, false)
@@ -87,7 +87,7 @@ func (k *Anchored[T]) Values(t engine.Task, dst, x dense.Matrix[T]) error {
 			if _, err := engine.Largest(x.View(i, 0, 1, x.Cols)); err != nil {
 				return err
 			}
-			if !m.Distances {
+			if m.Pairing == engine.Dot {
 				clear(dst.Row(i)) // so far out that its sums may have overflowed
 			}
 		}

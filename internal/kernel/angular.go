@@ -97,7 +97,7 @@ func (apply angleMap[T]) build(r request[T]) (tiles[T], error) {
 	if k.near, err = engine.NewProduct(r.Call, u, v, how); err != nil {
 		return nil, err
 	}
-	k.near.Distances = true
+	k.near.Pairing = engine.SquaredDistance
 	// With this bias, both squared distances from a zero row are 2.
 	for _, side := range [2]struct {
 		norms []float64

@@ -121,5 +121,5 @@ func (k cosine[T]) SubtractTypical(a *engine.Arena, s Survey) {
 		}
 		return halves
 	}
-	k.Distances, k.Scale, k.RowBias, k.ColBias = true, -0.5, bias(k.A.Norms), bias(k.B.Norms)
+	k.Pairing, k.Scale, k.RowBias, k.ColBias = engine.SquaredDistance, -0.5, bias(k.A.Norms), bias(k.B.Norms)
 }

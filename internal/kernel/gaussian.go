@@ -102,7 +102,7 @@ func packDifferences[T dense.Float](c engine.Call, p *engine.Product[T], x, y de
 	how := engine.Plain[T](c.Arena, x.Cols)
 	how.Scale = T(math.Ldexp(1, -e))
 	*p, err = engine.NewProduct(c, x, y, how)
-	p.Distances = true
+	p.Pairing = engine.SquaredDistance
 	return e, err
 }
 

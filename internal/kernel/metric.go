@@ -40,8 +40,9 @@ func PlainDistance[T dense.Float](s Spec, y dense.Matrix[T]) (distance Spec, fou
 
 func manhattan[T dense.Float](r request[T]) (tiles[T], error) {
 	k, err := newRadial(r, 1, 1)
+	k.Pairing = engine.AbsoluteDistance
 	k.store = func(k *radial[T], dst, tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
-		k.FillAbsolute(tile, at, a)
+		k.Fill(tile, at, a)
 		engine.Copy(dst, tile)
 	}
 	return k, err

@@ -32,7 +32,7 @@ func (m *Matrix[T]) prepareDistance(c engine.Call, x, y dense.Matrix[T]) (err er
 	if m.Product, err = engine.NewProduct(c, x, y, how); err != nil {
 		return err
 	}
-	m.Distances = true
+	m.Pairing = engine.SquaredDistance
 	xLength, yLength := m.lengths()
 	return m.bound((xLength+yLength)*(xLength+yLength), x, y)
 }

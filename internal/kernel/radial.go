@@ -62,9 +62,9 @@ func Laplacian(sigma float64) Spec {
 func laplacian[T dense.Float](sigma float64) builder[T] {
 	return func(r request[T]) (tiles[T], error) {
 		k, err := newRadial(r, 1, sigma)
-		k.Scale = -k.scale
+		k.Pairing, k.Scale = engine.AbsoluteDistance, -k.scale
 		k.store = func(k *radial[T], dst, tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
-			k.FillAbsolute(tile, at, a)
+			k.Fill(tile, at, a)
 			simd.For[T]().Exp(dst, tile, k.floor, k.shift)
 		}
 		return k, err

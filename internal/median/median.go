@@ -13,10 +13,10 @@ import (
 const ExactRows = 2048
 
 // Metric is a distance between rows.
-type Metric bool
+type Metric engine.Pairing
 
 // The metrics: ‖x − y‖₂ and ‖x − y‖₁.
-const Euclidean, Absolute Metric = false, true
+const Euclidean, Absolute = Metric(engine.SquaredDistance), Metric(engine.AbsoluteDistance)
 
 // search is the rows that a median is taken from.
 type search[T dense.Float] struct {

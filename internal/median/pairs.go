@@ -26,6 +26,7 @@ func (m search[T]) allPairs(c engine.Call, how engine.Packing[T]) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
+	product.Pairing = engine.Pairing(m.Metric)
 	grid := engine.NewGrid[T](n, n, x.Cols, true)
 	work := grid.Work()
 	sums, starts := engine.Take[T](c.Arena, n*(n-1)/2), engine.Indices(c.Arena, work.Tasks)
@@ -40,19 +41,14 @@ func (m search[T]) allPairs(c engine.Call, how engine.Packing[T]) ([]T, error) {
 	return sums, engine.Each(c, work, engine.Func(func(t engine.Task) {
 		scratch, list := engine.NewScratch[T](t.Arena, &grid), sums[:starts[t.Index]]
 		for at := range grid.At(t.Index).Tiles {
-			list = m.appendPairs(list, &product, scratch.For(at), at, t.Arena)
+			list = appendPairs(list, &product, scratch.For(at), at, t.Arena)
 		}
 	}))
 }
 
 // appendPairs appends the entries of a tile that lie above the diagonal.
-func (m search[T]) appendPairs(list []T, p *engine.Product[T], tile dense.Matrix[T], at engine.Rect, a *engine.Arena) []T {
-	pair := *p
-	if pair.Distances = true; m.Metric == Absolute {
-		pair.FillAbsolute(tile, at, a)
-	} else {
-		pair.Fill(tile, at, a)
-	}
+func appendPairs[T dense.Float](list []T, p *engine.Product[T], tile dense.Matrix[T], at engine.Rect, a *engine.Arena) []T {
+	p.Fill(tile, at, a)
 	if at.I != at.J && tile.Cols == tile.Stride {
 		return append(list, tile.Data[:tile.Rows*tile.Cols]...)
 	}
@@ -93,10 +89,11 @@ func (m search[T]) sampledPairs(c engine.Call, how engine.Packing[T]) ([]T, erro
 			}
 		}
 		product, _ := engine.NewProduct(engine.Within(t), x, x, how) // it has no context to fail by
+		product.Pairing = engine.Pairing(m.Metric)
 		square, list := engine.Rect{Rows: groupRows, Cols: groupRows}, sums[:first*perGroup]
 		tile := engine.Scratch[T](engine.Take[T](t.Arena, engine.TileSize[T](square))).For(square)
 		for ; square.I < x.Rows; square.I, square.J = square.I+height, square.J+height {
-			list = m.appendPairs(list, &product, tile, square, t.Arena)
+			list = appendPairs(list, &product, tile, square, t.Arena)
 		}
 	}))
 }
