@@ -51,7 +51,7 @@ func (c Call) Checkpoint(done float64) error {
 	return c.cancelled()
 }
 
-func (c Call) cancelled() error {
+func (c *Call) cancelled() error {
 	if c.Context == nil {
 		return nil
 	}
