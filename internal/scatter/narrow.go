@@ -8,12 +8,12 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
-// NarrowColumns is the most columns, on both sides together, at which VisitNarrowPairs is the faster.
-const NarrowColumns = 12
+// narrowColumns is the most columns, on both sides together, at which visitNarrowPairs is the faster.
+const narrowColumns = 12
 
-// VisitNarrowPairs is VisitPairs for sides that would leave most of a tile empty.
+// visitNarrowPairs is VisitPairs for sides that would leave most of a tile empty.
 // It fills the vectors with rows instead of columns.
-func VisitNarrowPairs[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool, visit func(p, i, j int, row []float64)) ([2][]float64, error) {
+func visitNarrowPairs[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool, visit func(p, i, j int, row []float64)) ([2][]float64, error) {
 	const band = 2048
 	n, split, width := sides[0].Rows, sides[0].Cols, sides[0].Cols+sides[1].Cols
 	// As in Visit, a sum in T is short, since few sums have no others to average their errors with.

@@ -26,6 +26,9 @@ func Norms[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms b
 
 // VisitPairs is Visit for two sides. It numbers XᵀY, XᵀX and YᵀY from 0.
 func VisitPairs[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool, visit func(p, i, j int, row []float64)) ([2][]float64, error) {
+	if sides[0].Cols+sides[1].Cols <= narrowColumns {
+		return visitNarrowPairs(c, sides, withNorms, visit)
+	}
 	split := 1
 	if withNorms {
 		split = 0

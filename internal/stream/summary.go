@@ -107,7 +107,7 @@ func summarize[T dense.Float](c engine.Call, old *summary, batch [2]dense.Matrix
 			s.scatters = append(s.scatters, newScatterMatrix(batch[pair[0]].Cols, batch[pair[1]].Cols, p > 0))
 		}
 	}
-	rests, err := visitPairs(c.Part(0, 0.95), sides, r.Normalized, func(p, i, j int, row []float64) {
+	rests, err := scatter.VisitPairs(c.Part(0, 0.95), sides, r.Normalized, func(p, i, j int, row []float64) {
 		stored, first := s.scatters[p].row(i)
 		copy(stored[j-first:], row)
 	})
@@ -143,17 +143,10 @@ func measureDiagonals[T dense.Float](c engine.Call, s *summary, sides [2]engine.
 	// The third moments are the scatter of the diagonals with each side.
 	for t, m := range sides {
 		s.third[0][t], s.third[1][t] = make([]float64, m.Cols), make([]float64, m.Cols)
-		_, err := visitPairs(c, [2]engine.Columns[T]{both, m}, false, func(_, side, j int, row []float64) { copy(s.third[side][t][j:], row) })
+		_, err := scatter.VisitPairs(c, [2]engine.Columns[T]{both, m}, false, func(_, side, j int, row []float64) { copy(s.third[side][t][j:], row) })
 		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func visitPairs[T dense.Float](c engine.Call, sides [2]engine.Columns[T], withNorms bool, visit func(p, i, j int, row []float64)) ([2][]float64, error) {
-	if sides[0].Cols+sides[1].Cols <= scatter.NarrowColumns {
-		return scatter.VisitNarrowPairs(c, sides, withNorms, visit)
-	}
-	return scatter.VisitPairs(c, sides, withNorms, visit)
 }
