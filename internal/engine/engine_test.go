@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
+	"time"
 	"unsafe"
 )
 
@@ -40,7 +42,7 @@ func TestReduceMergesInOrderWhateverEndsFirst(t *testing.T) {
 	var merged []float64
 	var ended atomic.Int32
 	overtaken := make(chan struct{})
-	err := Reduce(Call{Threads: 4}, Work{tasks, 1e9}, 1, Funcs{
+	err := Reduce(Call{Threads: 4}, Work{Tasks: tasks, Cycles: 1e9}, 1, Funcs{
 		Func: func(task Task) {
 			if task.Index == 0 {
 				<-overtaken
@@ -53,6 +55,38 @@ func TestReduceMergesInOrderWhateverEndsFirst(t *testing.T) {
 	})
 	if err != nil || len(merged) != tasks || !slices.IsSorted(merged) || merged[tasks-1] != tasks-1 {
 		t.Errorf("merged %v with error %v", merged, err)
+	}
+}
+
+func TestEachRunsEveryTaskOnce(t *testing.T) {
+	for tasks := range 40 {
+		for threads := 1; threads <= 8; threads++ {
+			runs := make([]atomic.Int32, tasks)
+			err := Each(Call{Threads: threads}, Work{Tasks: tasks, Cycles: 1e9}, Func(func(task Task) {
+				runs[task.Index].Add(1)
+				runtime.Gosched()
+			}))
+			for index := range runs {
+				if count := runs[index].Load(); err != nil || count != 1 {
+					t.Fatalf("%d threads ran task %d of %d %d times, with error %v", threads, index, tasks, count, err)
+				}
+			}
+		}
+	}
+}
+
+func TestOrderedTasksStartNoFurtherAheadThanThereAreThreads(t *testing.T) {
+	const threads = 4
+	var ended atomic.Int32
+	err := Each(Call{Threads: threads}, Work{Tasks: 200, Cycles: 1e9, Ordered: true}, Func(func(task Task) {
+		if before := int(ended.Load()); task.Index >= before+threads {
+			t.Errorf("task %d started after %d had ended", task.Index, before)
+		}
+		time.Sleep(time.Microsecond)
+		ended.Add(1)
+	}))
+	if err != nil {
+		t.Error(err)
 	}
 }
 

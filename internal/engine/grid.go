@@ -82,9 +82,9 @@ func (g *Grid) Widen() {
 func (g *Grid) Work() Work {
 	down, cycles := Pieces(g.Rows, g.Block.Rows), float64(g.Rows)*float64(g.Cols)*g.Cycles
 	if g.Upper {
-		return Work{down * (down + 1) / 2, cycles / 2}
+		return Work{Tasks: down * (down + 1) / 2, Cycles: cycles / 2}
 	}
-	return Work{down * Pieces(g.Cols, g.Block.Cols), cycles}
+	return Work{Tasks: down * Pieces(g.Cols, g.Block.Cols), Cycles: cycles}
 }
 
 // At returns the block of a task.

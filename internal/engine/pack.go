@@ -50,7 +50,7 @@ func Pack[T dense.Float](c Call, x dense.Matrix[T], how Packing[T]) (Packed[T], 
 	job.packed.Norms = Zeros[float64](c.Arena, job.packed.padded)
 	const taskEntries, widestPanel = 1 << 14, 16
 	job.height = RoundUp(Pieces(taskEntries, x.Cols), widestPanel)
-	work := Work{Pieces(x.Rows, job.height), float64(x.Rows) * float64(x.Cols+2)}
+	work := Work{Tasks: Pieces(x.Rows, job.height), Cycles: float64(x.Rows) * float64(x.Cols+2)}
 	err := Each(c.Aside(), work, job)
 	job.packed.Norms = job.packed.Norms[:x.Rows]
 	return job.packed, err

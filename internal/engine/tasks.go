@@ -39,6 +39,8 @@ type Work struct {
 	Tasks int
 	// Cycles is a rough estimate for one core. A short job starts no goroutine.
 	Cycles float64
+	// Ordered starts the tasks in order, so that one may wait for an earlier one.
+	Ordered bool
 }
 
 type unmerged[J Job] struct{ job J }

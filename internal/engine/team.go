@@ -7,13 +7,13 @@ import (
 	"sync/atomic"
 )
 
-// team is the threads that work on one job. Tasks start in order, and each that
-// starts is finished, so a task may wait for an earlier one.
+// team is the threads that work on one job. Each task that starts is finished.
 type team struct {
 	Work
 	job     Reduction
 	context context.Context
-	claimed atomic.Int64
+	queue   queue
+	helpers atomic.Int32
 	window  *window // nil if there is nothing to merge
 	// Helpers hold door for reading while they work. The caller shuts it for good.
 	door sync.RWMutex
@@ -21,18 +21,22 @@ type team struct {
 
 func runTeam(c Call, threads int, work Work, sums int, job Reduction) error {
 	t := &team{Work: work, job: job, context: c.Context}
+	t.queue = queue{tasks: int64(work.Tasks), taken: make([]atomic.Int64, threads)}
+	if work.Ordered || sums > 0 { // which are merged in order
+		t.queue.taken = t.queue.taken[:1]
+	}
 	if sums > 0 {
 		t.window = newWindow(min(2*threads+1, work.Tasks), sums)
 		defer t.window.release()
 	}
 	defer func() {
-		t.claimed.Store(int64(work.Tasks)) // ends the helpers if Progress has panicked
+		t.queue.close() // ends the helpers if Progress has panicked
 		if !spin(t.door.TryLock) {
 			t.door.Lock()
 		}
 	}()
 	recruit(t, threads-1)
-	return t.work(c)
+	return t.work(c, 0)
 }
 
 func (t *team) help() {
@@ -48,23 +52,23 @@ func (t *team) help() {
 			cycles = 0
 			runtime.Gosched()
 		}
-	}})
+	}}, int(t.helpers.Add(1)))
 }
 
-// work does tasks until none is left.
-func (t *team) work(c Call) error {
+// work does tasks, from share on, until none is left.
+func (t *team) work(c Call, share int) error {
 	arena := arenaFrom(&taskArenas)
 	defer arena.Release()
 	for {
-		if err := c.Checkpoint(min(float64(t.claimed.Load())/float64(t.Tasks), 1)); err != nil {
+		if err := c.Checkpoint(t.queue.done()); err != nil {
 			return err
 		}
-		claim := t.claimed.Add(1) - 1
-		if claim >= int64(t.Tasks) {
+		index, found := t.queue.next(&share)
+		if !found {
 			return nil
 		}
 		arena.Reset()
-		task := Task{Index: int(claim), Arena: arena}
+		task := Task{Index: index, Arena: arena}
 		if t.window == nil {
 			t.job.Do(task)
 			continue

@@ -18,7 +18,9 @@ func Cholesky[T dense.Float](c engine.Call, a dense.Matrix[T]) (Triangle[T], err
 		a: a, u: u, grid: upperBlocks(a.Rows, float64(a.Rows+2*blockSide)/6/float64(simd.For[T]().Lanes)),
 		finished: newCounters(c.Arena, u.blocks), failedOrder: &newCounters(c.Arena, 1)[0],
 	}
-	if err := engine.Each(c, job.grid.Work(), job); err != nil {
+	work := job.grid.Work()
+	work.Ordered = true
+	if err := engine.Each(c, work, job); err != nil {
 		return u, err
 	}
 	if order := job.failedOrder.Load(); order > 0 {

@@ -9,7 +9,7 @@ import (
 )
 
 // counters let a task wait for the blocks of earlier ones. The engine starts
-// tasks in order and never abandons one, so the wait is short and always ends.
+// Ordered work in order and never abandons a task, so the wait is short and always ends.
 type counters []atomic.Int64
 
 func newCounters(a *engine.Arena, n int) counters {

@@ -42,7 +42,7 @@ func (u Triangle[T]) substitute(c engine.Call, dst, b dense.Matrix[T], backward 
 	job := substitutionJob[T]{u: u, dst: dst, b: b, backward: backward, width: engine.RoundUp(engine.Pieces(b.Cols, strips), lanes)}
 	job.solved, job.finished = engine.Take[T](c.Arena, strips*job.width*u.padded), newCounters(c.Arena, strips)
 	cycles := float64(len(job.solved)) * float64(u.padded+blockSide) / 4 / float64(lanes)
-	return engine.Each(c, engine.Work{Tasks: u.blocks * strips, Cycles: cycles}, job)
+	return engine.Each(c, engine.Work{Tasks: u.blocks * strips, Cycles: cycles, Ordered: true}, job)
 }
 
 // substitutionJob cuts b into strips of columns, and has a task for each block of each.
