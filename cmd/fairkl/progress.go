@@ -1,14 +1,12 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
+	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
@@ -19,7 +17,7 @@ type progress struct {
 
 	mutex    sync.Mutex // an interrupted job may report while it is closed
 	terminal io.Writer  // nil if nothing is to be drawn
-	width    int        // of the line on the screen
+	bar      *progressbar.ProgressBar
 }
 
 func newProgress(stderr io.Writer) *progress {
@@ -32,41 +30,34 @@ func newProgress(stderr io.Writer) *progress {
 
 // stage returns the function that is told how much of the named stage is done.
 func (p *progress) stage(name string) func(done float64) {
-	start, shown := time.Now(), ""
+	const steps = 1000
+	started := false
 	return func(done float64) {
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
 		if p.terminal == nil || time.Now().Before(p.quietUntil) {
 			return
 		}
-		if line := bar(name, done, time.Since(start).Round(time.Second/4)); line != shown {
-			p.draw(line)
-			shown = line
+		if !started {
+			started = true
+			p.erase()
+			p.bar = progressbar.NewOptions(steps, progressbar.OptionSetWriter(p.terminal),
+				progressbar.OptionSetDescription(name), progressbar.OptionSetWidth(30), progressbar.OptionSetRenderBlankState(true))
 		}
+		_ = p.bar.Set(int(done * (steps - 1))) // a full bar could not start over, as a statistic may
 	}
-}
-
-func bar(name string, done float64, elapsed time.Duration) string {
-	const width = 30
-	line := fmt.Sprintf("%s %3d%% |%-*s|", name, int(100*done), width, strings.Repeat("█", int(width*done)))
-	if done < 0.01 {
-		return line // too early to guess the end
-	}
-	return fmt.Sprintf("%s %v left", line, time.Duration(float64(elapsed)*(1-done)/done).Round(time.Second))
 }
 
 // close leaves the line empty for what is printed next.
 func (p *progress) close() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.width > 0 {
-		p.draw("")
-	}
+	p.erase()
 	p.terminal = nil
 }
 
-// draw writes over the last line.
-func (p *progress) draw(line string) {
-	fmt.Fprintf(p.terminal, "\r%-*s\r", p.width, line)
-	p.width = utf8.RuneCountInString(line)
+func (p *progress) erase() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
 }
