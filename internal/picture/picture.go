@@ -35,7 +35,7 @@ func Write(w io.Writer, p Picture, format string) error {
 	width, height := p.size()
 	var canvas vg.CanvasWriterTo = portableSVG{vgsvg.New(width, height)}
 	if format == "png" {
-		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))}
+		canvas = boxingPNG{vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))}}
 	}
 	page := draw.New(canvas)
 	page.SetColor(color.White)
