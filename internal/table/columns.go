@@ -204,6 +204,25 @@ func (c columns) matching(other columns) (chosen choice, err error) {
 	return chosen, nil
 }
 
+// unshared is a remark on the names that only one of two tables has, if both have names.
+func unshared(a, b columns) string {
+	if a.names == nil || b.names == nil {
+		return ""
+	}
+	var odd []string
+	for _, pair := range [][2]columns{{a, b}, {b, a}} {
+		for _, name := range pair[0].names {
+			if pair[1].byName[fold(name)] == nil {
+				odd = append(odd, name)
+			}
+		}
+	}
+	if odd == nil {
+		return ""
+	}
+	return " (only one has " + list(odd) + ")"
+}
+
 // list quotes names for a message, up to a screenful.
 func list(names []string) string {
 	const most = 100

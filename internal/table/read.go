@@ -100,7 +100,8 @@ func ReadSamples[T dense.Float](x, y *Table, spec string) (d Data[T], err error)
 		return d, err
 	}
 	if n, m := x.columns.size(a), y.columns.size(b); n != m {
-		return d, fmt.Errorf("the samples need the same columns, but %s has %d and %s has %d", x.Name, n, y.Name, m)
+		return d, fmt.Errorf("the samples need the same columns, but %s has %d and %s has %d%s; choose them with --x",
+			x.Name, n, y.Name, m, unshared(x.columns, y.columns))
 	}
 	fx, fy, err := loadEach[T](x, a, y, b)
 	if err != nil {

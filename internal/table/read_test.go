@@ -119,7 +119,7 @@ func TestReadSamples(t *testing.T) {
 	expect(t, samples("a,b\n1,2\n", array(2, 3.0, 4), ""), "[[1 2]] [[3 4]]")
 	expect(t, samples("a,b\n1,2\n", "a,c\n3,4\n", ""), `no column "b"`)
 	expect(t, samples("a,A\n1,2\n", "a,c\n3,4\n", ""), "matches two columns")
-	expect(t, samples("a,b\n1,2\n", "a\n3\n", ""), "need the same columns")
+	expect(t, samples("a,b\n1,2\n", "A\n3\n", ""), `has 1 (only one has "b"); choose them with --x`)
 	expect(t, samples("a\n1\n", "a\nx\n", ""), "one has text and the other numbers")
 	expect(t, samples("a\nX\n", "a\nx\n", ""), "may be one value or two")
 }
