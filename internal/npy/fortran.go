@@ -64,8 +64,8 @@ func (h header) placeInRow(stored int) (place int) {
 
 // bufferStream keeps all of a stream, because even its first row ends near the end.
 func (r *Reader) bufferStream() error {
-	if r.Rows > maxValues/r.Cols {
-		return r.tooLarge(r.Rows)
+	if err := r.fits(r.Rows, r.width); err != nil {
+		return err
 	}
 	data, err := io.ReadAll(io.LimitReader(r.src, r.size+1))
 	if err != nil {

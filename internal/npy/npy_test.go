@@ -258,6 +258,13 @@ func TestBadArchives(t *testing.T) {
 	}
 }
 
+func TestArrayBeyondMemoryIsRefusedUnread(t *testing.T) {
+	for _, fortran := range []string{"False", "True"} {
+		_, err := whole(NewReader(bytes.NewBuffer(file("<f8", fortran, "100000000, 10000000", nil))))
+		wantError(t, "eight petabytes in a pipe", err, "too much to hold in memory")
+	}
+}
+
 func TestWriteMatchesNumPy(t *testing.T) {
 	if hostBigEndian {
 		t.Skip("the saved file is little-endian")

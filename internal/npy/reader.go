@@ -8,15 +8,11 @@ import (
 	"slices"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/memory"
 )
 
-const (
-	// maxValues bounds what is in memory at once, because Go cannot recover
-	// from an allocation that fails.
-	maxValues = min(1<<33, math.MaxInt/8)
-	// chunk is the number of values converted at a time, which stay in cache.
-	chunk = 1 << 16
-)
+// chunk is the number of values converted at a time, which stay in cache.
+const chunk = 1 << 16
 
 var errTrailing = errors.New("the file holds more than its header claims; save one array to a file, or use .npz")
 
@@ -87,8 +83,8 @@ func Read[T dense.Float](r *Reader, rows int, buf []T) (m dense.Matrix[T], err e
 		return m, io.EOF
 	}
 	rows = min(rows, r.Rows-r.next)
-	if rows > maxValues/r.Cols {
-		return m, r.tooLarge(rows)
+	if err := r.fits(rows, dense.SizeOf[T]()); err != nil {
+		return m, err
 	}
 	if r.fortran {
 		buf, err = readColumnMajor(r, rows, buf)
@@ -102,8 +98,13 @@ func Read[T dense.Float](r *Reader, rows int, buf []T) (m dense.Matrix[T], err e
 	return dense.Of(rows, r.Cols, buf), nil
 }
 
-func (r *Reader) tooLarge(rows int) error {
-	return fmt.Errorf("%d × %d values are too many to hold in memory; the limit is %d", rows, r.Cols, maxValues)
+// fits refuses rows that memory cannot hold, because Go cannot recover from an allocation that fails.
+func (r *Reader) fits(rows, bytesEach int) error {
+	size, limit := float64(rows)*float64(r.Cols)*float64(bytesEach), min(memory.Limit(), math.MaxInt)
+	if size > limit {
+		return fmt.Errorf("%d × %d values take %.3g GB, too much to hold in memory; the limit here is %.3g GB", rows, r.Cols, size/1e9, limit/1e9)
+	}
+	return nil
 }
 
 func readRowMajor[T dense.Float](r *Reader, rows int, buf []T) ([]T, error) {

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -13,10 +15,11 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/memory"
 )
 
-// maxTextBytes bounds delimited text, which is held in memory.
-const maxTextBytes = min(16<<30, math.MaxInt/4)
+// maxTextBytes bounds delimited text, which is held in memory beside its numbers.
+func maxTextBytes() int64 { return int64(min(memory.Limit()/2, 16<<30, math.MaxInt/4)) }
 
 // text is the data rows of a delimited file.
 type text struct {
@@ -67,20 +70,23 @@ func openText(src source, opts Options) (*text, columns, error) {
 }
 
 func readText(src source) (string, error) {
-	errTooLong := fmt.Errorf("the text is longer than the limit of %d MiB; save it as .npy", maxTextBytes>>20)
-	if src.size > maxTextBytes {
+	limit := maxTextBytes()
+	errTooLong := fmt.Errorf("the text is longer than the limit here of %.3g GB; save it as .npy", float64(limit)/1e9)
+	if src.size > limit {
 		return "", errTooLong
+	}
+	decoded := bufio.NewReader(transform.NewReader(src, unicode.BOMOverride(transform.Nop)))
+	// Peek fails on a short file, and the copy repeats any other error.
+	if head, _ := decoded.Peek(1024); bytes.Count(head, []byte{0}) > 2 { // a stray one may be in a cell
+		return "", errors.New("the file is not delimited text, .npy or .npz")
 	}
 	var content strings.Builder
 	content.Grow(int(src.size))
-	decoded := transform.NewReader(src, unicode.BOMOverride(transform.Nop))
-	switch n, err := io.Copy(&content, io.LimitReader(decoded, maxTextBytes+1)); {
+	switch n, err := io.Copy(&content, io.LimitReader(decoded, limit+1)); {
 	case err != nil:
 		return "", err
-	case n > maxTextBytes:
+	case n > limit:
 		return "", errTooLong
-	case strings.Count(content.String()[:min(n, 1024)], "\x00") > 2: // a stray one may be in a cell
-		return "", errors.New("the file is not delimited text, .npy or .npz")
 	}
 	return content.String(), nil
 }

@@ -158,7 +158,7 @@ func TestChoosingColumns(t *testing.T) {
 }
 
 func TestTextLimit(t *testing.T) {
-	_, err := readText(source{size: maxTextBytes + 1})
+	_, err := readText(source{size: maxTextBytes() + 1})
 	if err == nil || !strings.Contains(err.Error(), "longer than the limit") {
 		t.Errorf("got %v", err)
 	}
