@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/fairkl/fairkl-go/fairkl"
+	"github.com/fairkl/fairkl-go/internal/dense"
+	"github.com/fairkl/fairkl-go/internal/engine"
+	"github.com/fairkl/fairkl-go/internal/features"
 )
 
 // near checks the accuracy contract for a number.
@@ -318,7 +321,9 @@ func fourierFeatures[F fairkl.Float](t *testing.T) {
 			return amplitude * (math.Cos(phases[i][j])*cos - math.Sin(phases[i][j])*sin)
 		})
 		scale := amplitude * (1 + tableOf(x).longestRow()*columns.longestRow()/10)
-		nearAll(t, fmt.Sprint("FourierFeatures of ", shape), must(fairkl.FourierFeatures(x, w, b)), want, scale)
+		once := dense.New[F](n, count)
+		must(0, features.FourierOnce(engine.Call{Arena: engine.NewArena()}, once, dense.Matrix[F](x), dense.Matrix[F](w), b))
+		nearAll(t, fmt.Sprint("FourierOnce of ", shape), fairkl.Matrix[F](once), want, scale)
 
 		m := must(fairkl.FourierMapFrom(w, b))
 		batch := must(m.Transform(x))

@@ -42,7 +42,6 @@ func badInput[F fairkl.Float](t *testing.T) {
 		{second(fairkl.HSICFromGram(square, x)), fairkl.ErrShape, "l is 5 × 3, but must be square"},
 		{second(fairkl.MMDFromGram(square, square, x)), fairkl.ErrShape, "kyy has 5 columns but kxy has 3"},
 		{second(fairkl.FourierMapFrom(x, make([]F, 2))), fairkl.ErrShape, "w has 3 columns but b has 2"},
-		{second(fairkl.FourierFeatures(x, narrow, make([]F, 2))), fairkl.ErrShape, "x has 3 columns but w has 4 rows"},
 		{second(fourier.Transform(narrow)), fairkl.ErrShape, "x has 2 columns"},
 		{second(fairkl.Gram(k, fairkl.FromSlice(4, 4, x.Data))), fairkl.ErrShape, "x is 4 × 4 but has 15 values"},
 		{second(fairkl.Gram(k, fairkl.FromSlice(2, 3, x.Data))), fairkl.ErrShape, "x is 2 × 3 but has 15 values"},
@@ -78,7 +77,7 @@ func badInput[F fairkl.Float](t *testing.T) {
 		{second(fairkl.SquaredDistances(huge, huge)), fairkl.ErrOverflow, "range of float"},
 		{second(fairkl.Gram(fairkl.Polynomial(1000, 9), x)), fairkl.ErrOverflow, "range of float"},
 		{second(fairkl.HSIC(linear, linear, fairkl.Column([]float64{0, 1e200}), fairkl.Column([]float64{0, 1}))), fairkl.ErrOverflow, "range of"},
-		{second(fairkl.FourierFeatures(huge, fairkl.Column([]F{100}), []F{0})), fairkl.ErrOverflow, "range of float"},
+		{second(must(fairkl.FourierMapFrom(fairkl.Column([]F{100}), []F{0})).Transform(huge)), fairkl.ErrOverflow, "range of float"},
 
 		{second(fairkl.NewFourierMap[F](3, 8, 1e-320, 0)), fairkl.ErrOverflow, "sigma is 1e-320"},
 
@@ -108,7 +107,7 @@ func notFinite[F fairkl.Float](t *testing.T) {
 				errs := []error{
 					second(fairkl.SquaredDistances(good, bad)), second(fairkl.MedianBandwidth(bad)),
 					second(fairkl.Center(bad)), second(fairkl.UCenter(bad)),
-					second(fairkl.FourierFeatures(bad, good, good.Row(0))), second(fairkl.FourierMapFrom(bad, good.Row(0))),
+					second(must(fairkl.FourierMapFrom(good, good.Row(0))).Transform(bad)), second(fairkl.FourierMapFrom(bad, good.Row(0))),
 				}
 				for _, option := range []fairkl.Option{nil, fairkl.Debiased()} {
 					errs = append(errs, second(fairkl.CKAFromGram(good, bad, option)), second(fairkl.MMDFromGram(bad, good, good, option)))
@@ -125,8 +124,8 @@ func notFinite[F fairkl.Float](t *testing.T) {
 				}
 			}
 			row := fairkl.FromSlice(1, n, append(make([]F, n-1), F(value)))
-			expectError(t, second(fairkl.FourierFeatures(row, good, good.Row(0))), fairkl.ErrNotFinite, "x has")
-			expectError(t, second(fairkl.FourierFeatures(good, good, row.Data)), fairkl.ErrNotFinite, "b has")
+			expectError(t, second(must(fairkl.FourierMapFrom(good, good.Row(0))).Transform(row)), fairkl.ErrNotFinite, "x has")
+			expectError(t, second(fairkl.FourierMapFrom(good, row.Data)), fairkl.ErrNotFinite, "b has")
 		}
 	}
 }

@@ -15,13 +15,6 @@ func ExampleFourierMapFrom() {
 	// Output: [0.5403 0.4161] <nil>
 }
 
-func ExampleFourierFeatures() {
-	w, b := fairkl.FromSlice(1, 2, []float64{1, 2}), []float64{0, math.Pi}
-	z, err := fairkl.FourierFeatures(fairkl.Column([]float64{1}), w, b)
-	fmt.Printf("%.4f %v\n", z.Data, err)
-	// Output: [0.5403 0.4161] <nil>
-}
-
 func ExampleApproximateMMD() {
 	x, y := fairkl.Column([]float64{0, 1, 2}), fairkl.Column([]float64{2, 3, 5})
 	m, _ := fairkl.NewStructuredMap[float64](1, 4096, 2, 1)

@@ -2,7 +2,6 @@ package fairkl
 
 import (
 	"github.com/fairkl/fairkl-go/internal/check"
-	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
 	"github.com/fairkl/fairkl-go/internal/features"
 )
@@ -83,22 +82,4 @@ func FourierMapFrom[F Float](w Matrix[F], b []F) (_ *FeatureMap[F], err error) {
 		return nil, err
 	}
 	return &FeatureMap[F]{built: layer}, nil
-}
-
-// FourierFeatures returns √(2/D)·cos(xw + b) for weights that are used once.
-// For more than one batch, [FourierMapFrom] is faster.
-func FourierFeatures[F Float](x, w Matrix[F], b []F, opts ...Option) (_ Matrix[F], err error) {
-	in := []check.Input[F]{check.Named("x", x), check.Named("w", w), check.Named("b", FromSlice(1, len(b), b))}
-	var mismatch error
-	if x.Cols != w.Rows {
-		mismatch = check.Fail(ErrShape, "x has %d columns but w has %d rows", x.Cols, w.Rows)
-	}
-	c, err := begin(opts, in, mismatch, check.SameCols(in[1], in[2]))
-	if err != nil {
-		return Matrix[F]{}, err
-	}
-	defer c.End(&err)
-	return c.fill(x.Rows, w.Cols, func(dst dense.Matrix[F]) error {
-		return features.FourierOnce(c.Engine, dst, x.view(), w.view(), b)
-	})
 }

@@ -10,8 +10,8 @@ import (
 
 func featureFunctions[F fairkl.Float]() map[string]function[F] {
 	return map[string]function[F]{
-		"FourierFeatures": func(c *call[F]) (any, error) {
-			return fairkl.FourierFeatures(c.matrix(), c.matrix(), c.matrix().Data, c.options()...)
+		"FourierOnce": func(c *call[F]) (any, error) {
+			return nil, fourierOnce(c.matrix(), c.matrix(), c.matrix().Data, c.options())
 		},
 		"NystromFromGram": func(c *call[F]) (any, error) {
 			return fairkl.NystromFromGram(c.matrix(), c.matrix(), c.options()...)

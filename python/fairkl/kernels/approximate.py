@@ -29,7 +29,7 @@ def random_kitchen_sinks(X: ArrayLike, W: ArrayLike, b: ArrayLike) -> Array:
     x, w, phases = arrays(X=X, W=W, b=b)
     if phases.ndim == 2 and len(phases) != 1:
         raise ValueError(f"fairkl: wrong shape: b has shape {phases.shape}, but must have (D,) or (1, D)")
-    return matrix((len(x), columns(w)), x.dtype, "FourierFeatures", x, w, phases)
+    return matrix((len(x), columns(w)), x.dtype, "FourierOnce", x, w, phases)
 
 
 def nystrom_approximate(X: ArrayLike, landmarks: ArrayLike, kernel_fn: Callable[[Array, Array], ArrayLike]) -> Array:
