@@ -66,19 +66,19 @@ def test_vectors_medians_and_the_second_kernel(x: np.ndarray) -> None:
     value, gradient = cka_gradient(list(f), q, RBF("median"), RBF("median"))
     assert gradient.shape == f.shape
     assert value == pytest.approx(fairkl.cka_rbf(f, q, "median", "median"), rel=1e-11)
-    _, one_hot = hsic_gradient(f, np.eye(5)[q[:, 0].astype(int)], RBF(), Linear())
+    _, one_hot = hsic_gradient(f, np.eye(5)[q[:, 0].astype(int)], RBF(1), Linear())
     for same in Delta(), FuncKernel(lambda a, b: float(a[0] == b[0])):
-        assert_allclose(hsic_gradient(f, q[:, 0], RBF(), same)[1], one_hot, rtol=0, atol=1e-14)
+        assert_allclose(hsic_gradient(f, q[:, 0], RBF(1), same)[1], one_hot, rtol=0, atol=1e-14)
 
 
 def test_errors(x: np.ndarray) -> None:
     with pytest.raises(ValueError, match=r"Laplacian\(1\), but a gradient needs"):
-        hsic_gradient(x, x, Laplacian(), RBF())
+        hsic_gradient(x, x, Laplacian(1), RBF(1))
     with pytest.raises(ValueError, match="no rows"):
-        mmd_gradient(x[:0], x, RBF())
+        mmd_gradient(x[:0], x, RBF(1))
     x[2, 1] = np.nan
     with pytest.raises(ValueError, match="row 2, column 1"):
-        cka_gradient(x, x, RBF(), RBF())
+        cka_gradient(x, x, RBF(1), RBF(1))
 
 
 def test_the_documented_autograd_function(x: np.ndarray) -> None:
@@ -89,5 +89,5 @@ def test_the_documented_autograd_function(x: np.ndarray) -> None:
 
     f, q = torch.tensor(x, requires_grad=True), torch.tensor(x % 2)
     penalty = names["Penalty"].apply
-    assert torch.autograd.gradcheck(lambda f: 3 * penalty(hsic_gradient, f, q, RBF(), Linear(), True), f)
-    assert torch.autograd.gradcheck(lambda f: 3 * penalty(mmd_gradient, f, q, RBF()), f)
+    assert torch.autograd.gradcheck(lambda f: 3 * penalty(hsic_gradient, f, q, RBF(1), Linear(), True), f)
+    assert torch.autograd.gradcheck(lambda f: 3 * penalty(mmd_gradient, f, q, RBF(1)), f)

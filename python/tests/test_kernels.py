@@ -17,7 +17,7 @@ def test_kernels_agree_with_scikit_learn(name: str, dtype: str) -> None:
     case = FIXTURES[name]
     x, y = (np.array(case[side], dtype).reshape(case["rows"], -1) for side in "xy")
     kernels = [Laplacian(200), Cosine(), Matern(0.5, 50), Matern(1.5, 50), Matern(2.5, 50)]
-    kernels.append(np.float32(2) * Matern(sigma=50) ** 3 + RBF(50) * Polynomial(1, 4))
+    kernels.append(np.float32(2) * Matern(1.5, 50) ** 3 + RBF(50) * Polynomial(1, 4))
     for kernel, want in zip(kernels, case["grams"].values(), strict=True):
         got = kernel(x, y)
         assert got.dtype == dtype
@@ -61,10 +61,10 @@ def test_python_functions_combine_and_stay_on_the_calling_thread(dtype: str) -> 
 
 def test_errors(x: np.ndarray) -> None:
     with pytest.raises(ZeroDivisionError):
-        fairkl.hsic(x, x, fairkl.FuncKernel(lambda a, b: 1 / 0), RBF())
+        fairkl.hsic(x, x, fairkl.FuncKernel(lambda a, b: 1 / 0), RBF(1))
     for kernel, message in [
-        (Matern(2), "nu is 2, but must be 0.5, 1.5 or 2.5"),
-        (-1 * RBF(), "factor is -1"),
+        (Matern(2, 1), "nu is 2, but must be 0.5, 1.5 or 2.5"),
+        (-1 * RBF(1), "factor is -1"),
         (RBF(np.nan), "sigma is NaN"),
         (fairkl.FuncKernel(lambda a, b: np.inf), r"function is \+Inf for the row"),
         (fairkl.FeatureKernel(2, lambda row: row), r"shape \(3,\), but count is 2"),
@@ -74,7 +74,7 @@ def test_errors(x: np.ndarray) -> None:
     with pytest.raises(TypeError, match="kernel is 'rbf', but must be a Kernel"):
         fairkl.mmd(x, x, "rbf")
     with pytest.raises(TypeError):
-        RBF() + 1
+        RBF(1) + 1
 
 
 def test_kernels_pickle() -> None:

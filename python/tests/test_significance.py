@@ -49,14 +49,3 @@ def test_any_kernel(kernel):
     assert hsic_test(F, groups, kernel, Delta(), permutations=9).statistic == dependence
     assert hsic_gamma_test(F, groups, kernel_f=kernel, kernel_q=Delta()).statistic == dependence
     assert mmd_test(F[:30], F[30:], kernel, permutations=9).statistic == pytest.approx(mmd(F[:30], F[30:], kernel))
-
-
-@pytest.mark.parametrize(
-    ("test", "suffix"),
-    [(hsic_test, "_f"), (hsic_test, "_q"), (hsic_gamma_test, "_f"), (hsic_gamma_test, "_q"), (mmd_test, "")],
-)
-def test_sigma_stands_for_an_rbf(test, suffix):
-    x, y, sigma, kernel = F[:40], F[40:], {f"sigma{suffix}": 0.7}, {f"kernel{suffix}": RBF(0.7)}
-    assert test(x, y, **sigma) == test(x, y, **kernel) != test(x, y)
-    with pytest.raises(TypeError, match=f"kernel{suffix} or sigma{suffix}"):
-        test(x, y, **sigma, **kernel)

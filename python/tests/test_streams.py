@@ -85,7 +85,7 @@ def test_errors_leave_an_accumulator_as_it_was() -> None:
         (ValueError, r"earlier ones had \[2 3\]", lambda: accumulator.add(layers[::-1])),
         (ValueError, r"xs\[1\] has NaN", lambda: accumulator.add([layers[0], layers[1] * np.nan])),
         (ValueError, "no layers", lambda: accumulator.add([])),
-        (ValueError, "same kernels", lambda: accumulator.merge(MinibatchCKA(RBF()))),
+        (ValueError, "same kernels", lambda: accumulator.merge(MinibatchCKA(RBF(1)))),
         (TypeError, "must be a Kernel", lambda: MinibatchCKA("rbf")),
         (TypeError, "list or dict", lambda: accumulator.add(layers[0])),
         (TypeError, "needs float64", lambda: accumulator.add(network(9, 2, 3))),

@@ -1,6 +1,7 @@
 """Kernels as values: k + l, k * l, 2 * k and k ** 3 are kernels too, and k(X, Y) is a matrix.
 
-Any sigma may be "median". Parameters are checked when the kernel is used.
+Any sigma may be "median". It has no default, since no number suits all data.
+Parameters are checked when the kernel is used.
 """
 
 import functools
@@ -93,21 +94,21 @@ class _Radial(Kernel):
 class RBF(_Radial):
     """exp(−‖x − y‖² / 2σ²)."""
 
-    def __init__(self, sigma: Bandwidth = 1.0) -> None:
+    def __init__(self, sigma: Bandwidth) -> None:
         super().__init__("RBF", sigma)
 
 
 class Laplacian(_Radial):
     """exp(−‖x − y‖₁/σ). scikit-learn's γ is 1/σ. The median is that of ‖x − y‖₁."""
 
-    def __init__(self, sigma: Bandwidth = 1.0) -> None:
+    def __init__(self, sigma: Bandwidth) -> None:
         super().__init__("Laplacian", sigma)
 
 
 class Matern(_Radial):
     """The Matérn kernel of smoothness nu, which is 0.5, 1.5 or 2.5. σ is scikit-learn's length_scale."""
 
-    def __init__(self, nu: SupportsFloat = 1.5, sigma: Bandwidth = 1.0) -> None:
+    def __init__(self, nu: SupportsFloat, sigma: Bandwidth) -> None:
         super().__init__("Matern", sigma, real("nu", nu))
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fairkl._arrays import columns
-from fairkl._bridge import Array, Precision, Term, value
-from fairkl._parameters import Bandwidth, estimator, integer, rbf
+from fairkl._bridge import Precision, Term, value
+from fairkl._parameters import estimator, integer
 from fairkl._samples import paired, pooled
-from fairkl.kernels.algebra import Kernel, term
+from fairkl.kernels.algebra import MEDIAN_RBF, Kernel, term
 
 
 @dataclass(frozen=True)
@@ -27,65 +27,48 @@ class TestResult:
 def hsic_test(
     f: ArrayLike,
     q: ArrayLike,
-    kernel_f: Kernel | None = None,
-    kernel_q: Kernel | None = None,
+    kernel_f: Kernel = MEDIAN_RBF,
+    kernel_q: Kernel = MEDIAN_RBF,
     debiased: bool = False,
     permutations: SupportsIndex = 1000,
     seed: SupportsIndex = 0,
-    *,
-    sigma_f: Bandwidth | None = None,
-    sigma_q: Bandwidth | None = None,
 ) -> TestResult:
     """Tests whether the paired rows of f and q are independent, by comparing their HSIC with that of random pairings.
 
-    p_value is (1 + the number that are at least as large) / (1 + permutations). A side without a kernel gets an RBF,
-    whose bandwidth is its sigma or else the median.
+    p_value is (1 + the number that are at least as large) / (1 + permutations). Each side gets its own median.
     """
     x, y = paired(f, q)
-    kernels = _kernel("_f", kernel_f, sigma_f, x), _kernel("_q", kernel_q, sigma_q, y)
+    kernels = term("kernel_f", kernel_f, columns(x)), term("kernel_q", kernel_q, columns(y))
     return _result(x.dtype, "HSICTest", kernels, x, y, _draws(permutations, seed), estimator(debiased))
 
 
 def hsic_gamma_test(
     f: ArrayLike,
     q: ArrayLike,
-    kernel_f: Kernel | None = None,
-    kernel_q: Kernel | None = None,
-    *,
-    sigma_f: Bandwidth | None = None,
-    sigma_q: Bandwidth | None = None,
+    kernel_f: Kernel = MEDIAN_RBF,
+    kernel_q: Kernel = MEDIAN_RBF,
 ) -> TestResult:
     """Is hsic_test without permutations. Its approximate p-value is good near 0.05, and too small far below it."""
     x, y = paired(f, q)
-    kernels = _kernel("_f", kernel_f, sigma_f, x), _kernel("_q", kernel_q, sigma_q, y)
+    kernels = term("kernel_f", kernel_f, columns(x)), term("kernel_q", kernel_q, columns(y))
     return _result(x.dtype, "HSICGammaTest", kernels, x, y)
 
 
 def mmd_test(
     X: ArrayLike,
     Y: ArrayLike,
-    kernel: Kernel | None = None,
+    kernel: Kernel = MEDIAN_RBF,
     debiased: bool = False,
     permutations: SupportsIndex = 1000,
     seed: SupportsIndex = 0,
-    *,
-    sigma: Bandwidth | None = None,
 ) -> TestResult:
     """Tests whether the rows of X and of Y come from one distribution, by comparing their MMD² with random splits'.
 
-    Without a kernel it takes an RBF, whose bandwidth is sigma or else the median of both samples together.
+    p_value is as in hsic_test. A median pools both samples.
     """
     x, y = pooled(X, Y)
-    k = _kernel("", kernel, sigma, x)
+    k = term("kernel", kernel, columns(x))
     return _result(x.dtype, "MMDTest", k, x, y, _draws(permutations, seed), estimator(debiased))
-
-
-def _kernel(suffix: str, kernel: Kernel | None, sigma: Bandwidth | None, rows: Array) -> Term:
-    if kernel is None:
-        return rbf(f"sigma{suffix}", "median" if sigma is None else sigma)
-    if sigma is not None:
-        raise TypeError(f"fairkl: give kernel{suffix} or sigma{suffix}, but not both")
-    return term(f"kernel{suffix}", kernel, columns(rows))
 
 
 def _draws(permutations: SupportsIndex, seed: SupportsIndex) -> Term:
