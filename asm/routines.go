@@ -144,6 +144,9 @@ type Routines[T dense.Float] struct {
 	// Moments is Margins for both k and l. It also adds Σk·l, Σk² and Σl² to products.
 	Moments func(k dense.Matrix[T], kRows []float64, kCols []T, l dense.Matrix[T], lRows []float64, lCols []T, products []float64)
 
+	// ShiftedMoments is Moments of k − kShift and l − lShift, for tiles of matrices in memory.
+	ShiftedMoments func(k dense.Matrix[T], kRows []float64, kCols []T, l dense.Matrix[T], lRows []float64, lCols []T, products []float64, kShift, lShift T)
+
 	// Accumulate adds every row of src to dst, in float64.
 	Accumulate func(dst []float64, src dense.Matrix[T])
 

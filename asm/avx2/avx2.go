@@ -49,6 +49,7 @@ var Backend = asm.Backend{
 		ExpSum:           expSum32,
 		Margins:          margins32,
 		Moments:          moments32,
+		ShiftedMoments:   shiftedMoments32,
 		Accumulate:       accumulate32,
 		SubtractSquares:  subtractSquares32,
 		MatVec:           matVec32,
@@ -93,6 +94,7 @@ var Backend = asm.Backend{
 		ExpSum:           expSum64,
 		Margins:          margins64,
 		Moments:          moments64,
+		ShiftedMoments:   shiftedMoments64,
 		Accumulate:       accumulate64,
 		SubtractSquares:  subtractSquares64,
 		MatVec:           matVec64,
@@ -295,6 +297,12 @@ func moments32(k dense.Matrix[float32], kRows []float64, kCols []float32, l dens
 
 //go:noescape
 func moments64(k dense.Matrix[float64], kRows []float64, kCols []float64, l dense.Matrix[float64], lRows []float64, lCols []float64, products []float64)
+
+//go:noescape
+func shiftedMoments32(k dense.Matrix[float32], kRows []float64, kCols []float32, l dense.Matrix[float32], lRows []float64, lCols []float32, products []float64, kShift, lShift float32)
+
+//go:noescape
+func shiftedMoments64(k dense.Matrix[float64], kRows []float64, kCols []float64, l dense.Matrix[float64], lRows []float64, lCols []float64, products []float64, kShift, lShift float64)
 
 //go:noescape
 func accumulate32(dst []float64, src dense.Matrix[float32])

@@ -97,6 +97,8 @@ Margins adds each row's sum to rows and each column's to cols, which is padded
 to whole vectors.`},
 	{"Moments", moments, `
 Moments is Margins for both k and l. It also adds Σk·l, Σk² and Σl² to products.`},
+	{"ShiftedMoments", shiftedMoments, `
+ShiftedMoments is Moments of k − kShift and l − lShift, for tiles of matrices in memory.`},
 	{"Accumulate", accumulate, `
 Accumulate adds every row of src to dst, in float64.`},
 	{"SubtractSquares", subtractSquares, `

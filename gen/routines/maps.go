@@ -13,10 +13,12 @@ func mapping(b vec.Builder, unroll int, dst, src vec.Matrix, f func(x vec.Vec) v
 	})
 }
 
+// tileBytes is the usual width of a tile.
+const tileBytes = 768
+
 // prefetchNextTile asks for the same span of the tile to the right. The rows of
 // a tile are too short for the processor to foresee that.
 func prefetchNextTile(b vec.Builder, s vec.Span, p vec.Int) {
-	const tileBytes = 768
 	for offset := 0; offset+cacheLine <= s.Vectors*b.Target.VectorBytes; offset += cacheLine {
 		b.Prefetch(p.At(tileBytes + offset))
 	}

@@ -10,24 +10,44 @@ import (
 type side struct {
 	src        vec.Matrix
 	rows, cols vec.Slice
+	shift      vec.Vec // taken from each entry, unless it is nil
+}
+
+func sideParams(b vec.Builder, src, rows, cols string) side {
+	return side{src: b.MatrixParam(src), rows: b.DoublesParam(rows), cols: b.SliceParam(cols)}
+}
+
+func (side side) load(b vec.Builder, s vec.Span, in vec.Int) vec.Vec {
+	if side.shift == nil {
+		return s.Load(in)
+	}
+	b.Prefetch(in.At(tileBytes))
+	return s.Fill(b.Sub(s.Load(in), side.shift), b.Zero)
 }
 
 func margins(b vec.Builder) {
-	only := side{b.MatrixParam("src"), b.DoublesParam("rows"), b.SliceParam("cols")}
-	tally(b, 4, []side{only}, nil, vec.Slice{})
+	tally(b, 4, []side{sideParams(b, "src", "rows", "cols")}, nil, vec.Slice{})
 }
 
+var momentPairs = [][2]int{{0, 1}, {0, 0}, {1, 1}}
+
 func moments(b vec.Builder) {
-	k := side{b.MatrixParam("k"), b.DoublesParam("kRows"), b.SliceParam("kCols")}
-	l := side{b.MatrixParam("l"), b.DoublesParam("lRows"), b.SliceParam("lCols")}
-	tally(b, 2, []side{k, l}, [][2]int{{0, 1}, {0, 0}, {1, 1}}, b.DoublesParam("products"))
+	k, l := sideParams(b, "k", "kRows", "kCols"), sideParams(b, "l", "lRows", "lCols")
+	tally(b, 2, []side{k, l}, momentPairs, b.DoublesParam("products"))
+}
+
+func shiftedMoments(b vec.Builder) {
+	k, l := sideParams(b, "k", "kRows", "kCols"), sideParams(b, "l", "lRows", "lCols")
+	products := b.DoublesParam("products")
+	k.shift, l.shift = b.Broadcast(b.ScalarParam("kShift")), b.Broadcast(b.ScalarParam("lShift"))
+	tally(b, 1, []side{k, l}, momentPairs, products)
 }
 
 // tally takes the margins of each side, and the sum of products of each pair of
 // sides, in one pass. Several rows at a time share one update of the column sums.
 func tally(b vec.Builder, height int, sides []side, pairs [][2]int, products vec.Slice) {
 	shape := sides[0].src
-	b.Range(shape.Rows, []int{height, 1}, func(row vec.Int, height int) {
+	b.Range(shape.Rows, slices.Compact([]int{height, 1}), func(row vec.Int, height int) {
 		zeros := func() vec.Vec { return vec.Repeat(height, b.Zero) }
 		var ins [][]vec.Int
 		var cols []vec.Int
@@ -44,7 +64,7 @@ func tally(b vec.Builder, height int, sides []side, pairs [][2]int, products vec
 			x := make([]vec.Vec, len(sides))
 			for i := range sides {
 				for _, in := range ins[i] {
-					x[i] = append(x[i], s.Load(in)...)
+					x[i] = append(x[i], sides[i].load(b, s, in)...)
 				}
 				b.Set(rowSums[i], b.Add(rowSums[i], x[i]))
 				addTo(b, cols[i], vec.Merge(b.Add, x[i]))

@@ -52,6 +52,7 @@ func twins[T dense.Float]() asm.Routines[T] {
 		ExpSum:          expSum[T],
 		Margins:         margins[T],
 		Moments:         moments[T],
+		ShiftedMoments:  shiftedMoments[T],
 		Accumulate:      accumulate[T],
 		SubtractSquares: subtractSquares[T],
 		MatVec:          matVec[T],

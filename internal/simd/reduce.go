@@ -24,13 +24,18 @@ func margins[T dense.Float](src dense.Matrix[T], rows []float64, cols []T) {
 }
 
 func moments[T dense.Float](k dense.Matrix[T], kRows []float64, kCols []T, l dense.Matrix[T], lRows []float64, lCols []T, products []float64) {
+	shiftedMoments(k, kRows, kCols, l, lRows, lCols, products, 0, 0)
+}
+
+func shiftedMoments[T dense.Float](k dense.Matrix[T], kRows []float64, kCols []T, l dense.Matrix[T], lRows []float64, lCols []T, products []float64, kShift, lShift T) {
 	for i := range k.Rows {
 		var kSum, lSum, kl, kk, ll float64
 		other := l.Row(i)
 		for j, entry := range k.Row(i) {
-			kCols[j] += entry
-			lCols[j] += other[j]
-			x, y := float64(entry), float64(other[j])
+			ofK, ofL := entry-kShift, other[j]-lShift
+			kCols[j] += ofK
+			lCols[j] += ofL
+			x, y := float64(ofK), float64(ofL)
 			kSum, lSum, kl, kk, ll = kSum+x, lSum+y, kl+x*y, kk+x*x, ll+y*y
 		}
 		kRows[i] += kSum

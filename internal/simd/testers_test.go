@@ -141,6 +141,10 @@ func testers[T dense.Float]() map[string]tester[T] {
 			k, l := c.input(c.rows, c.cols, integers), c.input(c.rows, c.cols, integers)
 			c.Moments(k, c.totals(c.rows), c.sums(c.cols), l, c.totals(c.rows), c.sums(c.cols), c.totals(3))
 		},
+		"ShiftedMoments": func(c *trial[T]) {
+			k, l := c.input(c.rows, c.cols, integers), c.input(c.rows, c.cols, integers)
+			c.ShiftedMoments(k, c.totals(c.rows), c.sums(c.cols), l, c.totals(c.rows), c.sums(c.cols), c.totals(3), 2, -3)
+		},
 		"Accumulate": func(c *trial[T]) { c.Accumulate(c.totals(c.cols), c.input(c.rows, c.cols, integers)) },
 		"SubtractSquares": func(c *trial[T]) {
 			c.SubtractSquares(c.output(1, c.cols, integers).Data, c.input(c.rows, c.cols, integers))

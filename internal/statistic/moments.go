@@ -31,7 +31,9 @@ func measure[T dense.Float](c engine.Call, sides *[2]side[T], debiased bool) (*m
 	n, symmetric := sides[0].n, sides[0].symmetric
 	grid := engine.NewGrid[T](n, n, sides[0].depth+sides[1].depth, symmetric)
 	if !symmetric {
-		grid.Widen() // both are read from memory
+		// Both are read from memory, so cheaply that small blocks would not repay their margins.
+		grid.Widen()
+		grid.Block = engine.Shape{Rows: 2 * grid.Block.Rows, Cols: 2 * grid.Block.Cols}
 	}
 	m, err := measurePart(c, sides, grid, debiased)
 	if err == nil {
@@ -80,9 +82,17 @@ func (job *momentsJob[T]) Do(t engine.Task) {
 	products := engine.Take[float64](t.Arena, len(Pairs))
 
 	for at := range block.Tiles {
-		for s := range scratch {
-			job.sources[s].fillLessOffsets(scratch[s].For(at), at, t.Arena)
-			takeDiagonal(job.sides[s].diagonal, scratch[s].For(at), at, job.grid.Upper)
+		first, last := at.Diagonal()
+		inPlace := first >= last && job.sources[0].readsInPlace() && job.sources[1].readsInPlace()
+		var tiles [2]dense.Matrix[T]
+		for s := range tiles {
+			if source := &job.sources[s]; inPlace {
+				tiles[s] = engine.In(source.stored, at)
+			} else {
+				tiles[s] = scratch[s].For(at)
+				source.fillLessOffsets(tiles[s], at, t.Arena)
+				takeDiagonal(job.sides[s].diagonal, tiles[s], at, job.grid.Upper)
+			}
 		}
 		// A strip at a time keeps the column sums in T short.
 		for i := 0; i < at.Rows; i += engine.Unit {
@@ -90,9 +100,11 @@ func (job *momentsJob[T]) Do(t engine.Task) {
 			clear(products)
 			clear(partial[0])
 			clear(partial[1])
-			routines.Moments(
-				engine.In(scratch[0].For(at), strip), rows[0][top:], partial[0],
-				engine.In(scratch[1].For(at), strip), rows[1][top:], partial[1], products)
+			if k, l := engine.In(tiles[0], strip), engine.In(tiles[1], strip); inPlace {
+				routines.ShiftedMoments(k, rows[0][top:], partial[0], l, rows[1][top:], partial[1], products, job.sources[0].shift, job.sources[1].shift)
+			} else {
+				routines.Moments(k, rows[0][top:], partial[0], l, rows[1][top:], partial[1], products)
+			}
 			for s := range scratch {
 				routines.Accumulate(cols[s][at.J-block.J:], dense.Of(1, at.Cols, partial[s]))
 			}

@@ -28,6 +28,10 @@ type side[T dense.Float] struct {
 	lessMargins bool
 	// offsets, if any, are taken from each row and each column.
 	offsets []T
+
+	// stored, if it has rows, is the matrix but for shift, and can be read in place.
+	stored dense.Matrix[T]
+	shift  T
 }
 
 func (s *side[T]) fillLessOffsets(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) {
@@ -36,6 +40,8 @@ func (s *side[T]) fillLessOffsets(tile dense.Matrix[T], at engine.Rect, a *engin
 		simd.For[T]().Offset(tile, tile, 0, 1, s.offsets[at.I:], s.offsets[at.J:])
 	}
 }
+
+func (s *side[T]) readsInPlace() bool { return s.stored.Rows > 0 && s.offsets == nil }
 
 // underflow returns a squared norm at which no square that matters has underflowed.
 func underflow[T dense.Float]() float64 { return dense.Pick[T](0x1p-60, 0x1p-700) }
@@ -82,7 +88,11 @@ func lessTypical[T dense.Float](c engine.Call, spec kernel.Spec, x, like dense.M
 
 // storedSide is k·scale, computed in T. It need not be symmetric.
 func storedSide[T, S dense.Float](c engine.Call, k dense.Matrix[S], scale float64) side[T] {
-	return side[T]{n: k.Rows, fill: storedLess(c.Arena, k, T(typicalEntry(k)), T(scale)), faint: underflow[T]()}
+	s := side[T]{n: k.Rows, shift: T(typicalEntry(k)), faint: underflow[T]()}
+	if s.fill = storedLess(c.Arena, k, s.shift, T(scale)); scale == 1 {
+		s.stored, _ = any(k).(dense.Matrix[T])
+	}
+	return s
 }
 
 // storedLess returns the tiles of (k − shift)·scale.
