@@ -33,8 +33,15 @@ func ribbonRows[T dense.Float]() int { return max(simd.For[T]().Lanes, tallestMi
 // StoreTile returns the best tile for writing all of g: a ribbon, where memory
 // would take longer than the product.
 func StoreTile[T dense.Float](g Grid, depth int) Shape {
-	const deepest = Chunk / 2
-	if depth > deepest || g.Cols < 8*Unit || !outgrowsCache[T](g.Rows, g.Cols) {
+	if g.Cols < 8*Unit || !outgrowsCache[T](g.Rows, g.Cols) {
+		return g.Tile
+	}
+	return Ribbon[T](g, depth)
+}
+
+// Ribbon returns a tile that can be paired in the result itself, or g's own if none suits it.
+func Ribbon[T dense.Float](g Grid, depth int) Shape {
+	if g.Upper || depth > Chunk/2 || g.Cols < 4*Unit {
 		return g.Tile
 	}
 	return Shape{ribbonRows[T](), 16 * Unit}

@@ -38,6 +38,9 @@ func gramIn[T, W dense.Float](c engine.Call, dst dense.Matrix[T], spec Spec, x, 
 		depth += expDepth
 	}
 	grid := engine.NewStoreGrid[T](x.Rows, y.Rows, depth, m.symmetric)
+	if m.unmapped() {
+		grid.Tile = engine.Ribbon[T](grid, depth) // which spares a copy
+	}
 	err = engine.Each(c, grid.Work(), gramJob[T, W]{m, grid, dst})
 	if err = cmp.Or(err, m.Fault()); err != nil || spec.Kind == General || m.bounded {
 		return err

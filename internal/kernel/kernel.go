@@ -132,12 +132,15 @@ func (m *Matrix[T]) Pair(tile dense.Matrix[T], at engine.Rect, a *engine.Arena) 
 	}
 }
 
+// unmapped reports whether the products are the entries.
+func (m *Matrix[T]) unmapped() bool { return m.spec.Kind == Distance || m.spec.IsLinear() }
+
 // mapProducts turns products into entries.
 func (m *Matrix[T]) mapProducts(dst, src dense.Matrix[T]) {
 	switch routines := simd.For[T](); {
 	case m.spec.Kind == Gaussian:
 		routines.Exp(dst, src, m.floor, m.shift)
-	case m.spec.Kind == Distance, m.spec.Degree == 1:
+	case m.unmapped():
 		engine.Copy(dst, src)
 	default:
 		routines.Power(dst, src, m.spec.Degree, m.shift)
