@@ -56,6 +56,15 @@ func TestDebiasedStatisticsKeepTheContractBesideAnOutlier(t *testing.T) {
 	inBothPrecisions(t, besideAnOutlier[float32], besideAnOutlier[float64])
 }
 
+// Off the diagonal, the outlier's entries are a huge number times a faint one.
+func TestProductsKeepTheContractWhereOneFactorUndoesTheOther(t *testing.T) {
+	cubic := definedPolynomial(3, 1)
+	for _, size := range []float64{20, 3e4} {
+		keepTheContract(t, around(0, 9, 2, map[int]float64{4: size}), definedRBF(3).times(cubic), cubic.times(definedRBF(3)),
+			definedLinear.times(definedLaplacian(1)).times(cubic), definedMatern(2.5, 1).times(cubic).plus(definedRBF(1)))
+	}
+}
+
 func besideAnOutlier[F fairkl.Float](t *testing.T) {
 	k := slopedRBF(1e5)
 	k.shifted = definedRBF(1e5).reference().shifted

@@ -36,43 +36,6 @@ func add[T dense.Float](dst, k, l dense.Matrix[T], _ constants) {
 	simd.For[T]().Bilinear(dst, k, l, 0, 1, 1, 0)
 }
 
-// Product returns k·l.
-func Product(k, l Spec) Spec {
-	f := combinationOf(multiply[float32], multiply[float64], k, l)
-	f.gain, f.bound = k.Gain()+l.Gain(), boundOfProduct(k.bound(), l.bound())
-	f.between = func(x, y []float64) value { return k.between(x, y).times(l.between(x, y)) }
-	f.settle = func(s *Survey, _ []float64) {
-		a, b := s.parts[0], s.parts[1]
-		s.Typical = a.Typical * b.Typical
-		s.Baseline = a.Baseline*(math.Abs(b.Typical)+b.Baseline) + math.Abs(a.Typical)*b.Baseline
-	}
-	f.separate = func(like dense.Matrix[float64]) separator {
-		if k.towers(like) || l.towers(like) {
-			return nil
-		}
-		return joined(like, func(r request[float64], e []effects) (effects, error) { return e[0].times(r.Arena, e[1]), nil }, k, l)
-	}
-	if f.positive {
-		f.normalized = func() Spec { return Product(Normalized(k), Normalized(l)) }
-	}
-	return f.spec()
-}
-
-func boundOfProduct(a, b float64) float64 {
-	if math.IsInf(max(a, b), 1) {
-		return math.Inf(1) // even beside 0
-	}
-	return a * b
-}
-
-func multiply[T dense.Float](dst, k, l dense.Matrix[T], typical constants) {
-	simd.For[T]().Bilinear(dst, k, l, 1, T(typical.of(1)), T(typical.of(0)), 0)
-}
-
-func (v value) times(w value) value {
-	return value{v.level * w.level, v.excess*w.total() + v.level*w.excess}
-}
-
 // Scaled returns factor·k, for a factor that is not negative.
 func Scaled(factor float64, k Spec) Spec {
 	f := combinationOf(scale[float32](factor), scale[float64](factor), k)
@@ -150,7 +113,7 @@ func Exp(k Spec) Spec {
 		s.Baseline = s.Typical * s.parts[0].Baseline
 	}
 	f.separate = func(like dense.Matrix[float64]) separator {
-		if f.spec().towers(like) {
+		if towers(f.spec(), like) {
 			return nil
 		}
 		return joined(like, func(r request[float64], e []effects) (effects, error) { return f.spec().exponentOf(r, e[0]) }, k)

@@ -30,7 +30,7 @@ func Features(count int, write func(dst, x []float64) error) Spec {
 func (f PairFunc) form(decays bool, entry func(float64) value, settle func(*Survey)) Spec {
 	const callCost = 1000
 	return form{
-		gain: 1, bound: math.Inf(1), pairings: 16, cost: callCost,
+		fades: decays, gain: 1, bound: math.Inf(1), pairings: 16, cost: callCost,
 		between: func(x, y []float64) value {
 			result, _ := f(x, y) // the tiles meet the same error
 			return entry(result)

@@ -12,6 +12,7 @@ import (
 // form is all that the package needs to know of a General kernel.
 type form struct {
 	positive bool
+	fades    bool    // it falls to 0 with a distance
 	gain     float64 // as in Spec.Gain
 	bound    float64 // on the size of an entry, or +Inf
 	parts    []Spec  // of a combination

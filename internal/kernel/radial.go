@@ -13,7 +13,7 @@ import (
 // radialForm is what the kernels share that fall from 1 to 0 with a distance.
 func radialForm(between func(x, y []float64) value, single builder[float32], double builder[float64]) form {
 	return form{
-		positive: true, gain: 1, bound: 1, pairings: 1, cost: 16,
+		positive: true, fades: true, gain: 1, bound: 1, pairings: 1, cost: 16,
 		between: between, settle: func(s *Survey, _ []float64) { decaying(s) },
 		single: single, double: double,
 	}
