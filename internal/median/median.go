@@ -2,8 +2,8 @@
 package median
 
 import (
+	"cmp"
 	"math"
-	"slices"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
@@ -67,35 +67,28 @@ func (m search[T]) find(c engine.Call) (float64, error) {
 	return m.scaled(c, math.Ldexp(1, min(headroom-engine.Exponent[T](largest), engine.Exponent[T](math.MaxFloat64))))
 }
 
-func (m search[T]) scaled(c engine.Call, scale float64) (_ float64, err error) {
+func (m search[T]) scaled(c engine.Call, scale float64) (median float64, err error) {
 	defer c.Arena.Rewind(c.Arena.Mark())
-	n, how := m.rows.Rows(), engine.Plain[T](c.Arena, m.rows.Cols())
-	how.Scale = T(scale)
-
-	var sums []T // of the squares, or the sizes, of two rows' differences
-	if n <= ExactRows {
-		sums, err = m.allPairs(c, how)
-	} else if sums, err = m.sampledPairs(c, how); err == nil && allZero(sums) {
-		sums = m.rareDifferences(c.Arena, scale)
+	how, pairs := engine.Plain[T](c.Arena, m.rows.Cols()), m.allPairs
+	if how.Scale = T(scale); m.isSampled() {
+		pairs = m.sampledPairs
 	}
-	if err != nil || len(sums) == 0 {
-		return 1, err
-	}
-
-	low, high, err := selectRanks(c, sums, (len(sums)-1)/2, len(sums)/2)
-	if err == nil && high == 0 {
-		var zeros sifted[T]
-		if zeros, err = sift(c, sums, [2]T{}); err != nil || zeros.upTo[0] == len(sums) {
-			return 1, err
-		}
-		low, high, err = selectRanks(c, sums, (zeros.upTo[0]+len(sums)-1)/2, (zeros.upTo[0]+len(sums))/2)
-	}
+	sums, err := pairs(c, how) // of the squares, or the sizes, of two rows' differences
 	if err != nil {
 		return 0, err
 	}
-	median := (m.distance(float64(low)) + m.distance(float64(high))) / 2 / scale
-	return median, engine.Finite(median)
+	found, err := middleOf(c, sums)
+	median = (m.distance(found.low) + m.distance(found.high)) / 2 / scale
+	if err == nil && m.mayHaveUnderflowed(found, scale) {
+		median, err = m.oneByOne(c)
+	}
+	if err == nil && median == 0 && m.isSampled() {
+		median, err = m.fromCommonRow(c)
+	}
+	return cmp.Or(median, 1), cmp.Or(err, engine.Finite(median))
 }
+
+func (m search[T]) isSampled() bool { return m.rows.Rows() > ExactRows }
 
 func (m Metric) distance(sum float64) float64 {
 	if m == Euclidean {
@@ -104,25 +97,24 @@ func (m Metric) distance(sum float64) float64 {
 	return sum
 }
 
-func allZero[T dense.Float](values []T) bool {
-	return !slices.ContainsFunc(values, func(value T) bool { return value != 0 })
+// middle is the two values whose mean is a median.
+type middle struct {
+	low, high float64
+	lessZeros bool
 }
 
-// rareDifferences serves rows that are nearly all the same. Nearly all distances
-// that are not 0 then lie between that common row and another.
-func (m search[T]) rareDifferences(a *engine.Arena, scale float64) []T {
-	common := engine.MedianRow(a, engine.Gather(a, m.rows, 15, func(k int) int { return engine.SampleIndex(k, m.rows.Rows()) }))
-	sums := engine.Take[T](a, m.rows.Rows())
-	for i := range sums {
-		var sum float64
-		for j, x := range m.rows.Row(i) {
-			difference := math.Abs(float64(x)*scale - float64(common[j])*scale)
-			if m.Metric == Euclidean {
-				difference *= difference
-			}
-			sum += difference
-		}
-		sums[i] = T(sum)
+// middleOf leaves out the zeros if they are the median, unless there is nothing else.
+func middleOf[T dense.Float](c engine.Call, values []T) (middle, error) {
+	if len(values) == 0 {
+		return middle{}, nil
 	}
-	return sums
+	low, high, err := selectRanks(c, values, (len(values)-1)/2, len(values)/2)
+	if err != nil || high > 0 {
+		return middle{float64(low), float64(high), false}, err
+	}
+	s, err := sift(c, values, [2]T{})
+	if zeros := s.upTo[0]; err == nil && zeros < len(values) {
+		low, high, err = selectRanks(c, values, (zeros+len(values)-1)/2, (zeros+len(values))/2)
+	}
+	return middle{float64(low), float64(high), true}, err
 }
