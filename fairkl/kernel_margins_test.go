@@ -52,6 +52,10 @@ func TestDebiasedStatisticsKeepTheContractBesideAnOutlier(t *testing.T) {
 	for _, others := range []map[int]float64{{4: 1e5}, {4: 1e30}, {4: 1e3, 7: 1e8}} {
 		keepTheContract(t, around(0, 9, 2, others), wide, wide.power(3).plus(definedRBF(1e6)), wide.exp())
 	}
+	for row := range 4 { // it is in half of all pairs
+		x := around(0, 4, 2, map[int]float64{row: 1e6})
+		checkDependence(t, wide.reference(), referenceRBF(2), x, normal[float64](1, 4, 1))
+	}
 	keepTheContract(t, around(0, 9, 2, map[int]float64{4: 1e4}), definedPolynomial(4, 1))
 	inBothPrecisions(t, besideAnOutlier[float32], besideAnOutlier[float64])
 }
@@ -59,8 +63,8 @@ func TestDebiasedStatisticsKeepTheContractBesideAnOutlier(t *testing.T) {
 // Off the diagonal, the outlier's entries are a huge number times a faint one.
 func TestProductsKeepTheContractWhereOneFactorUndoesTheOther(t *testing.T) {
 	cubic := definedPolynomial(3, 1)
-	for _, size := range []float64{20, 3e4} {
-		keepTheContract(t, around(0, 9, 2, map[int]float64{4: size}), definedRBF(3).times(cubic), cubic.times(definedRBF(3)),
+	for _, others := range []map[int]float64{{4: 20}, {4: 3e4}, {0: 1e4, 2: 2e4, 5: 1e4, 7: 2e4}} {
+		keepTheContract(t, around(0, 9, 2, others), definedRBF(30).times(cubic), cubic.times(definedRBF(3)),
 			definedLinear.times(definedLaplacian(1)).times(cubic), definedMatern(2.5, 1).times(cubic).plus(definedRBF(1)))
 	}
 }

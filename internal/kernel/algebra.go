@@ -38,7 +38,7 @@ func add[T dense.Float](dst, k, l dense.Matrix[T], _ constants) {
 
 // Scaled returns factor·k, for a factor that is not negative.
 func Scaled(factor float64, k Spec) Spec {
-	f := combinationOf(scale[float32](factor), scale[float64](factor), k)
+	f := combinationOf(bilinear(0, float32(factor), 0, 0), bilinear(0, factor, 0, 0), k)
 	f.gain, f.bound = max(k.Gain(), gainOfFactor(factor)), boundOfProduct(factor, k.bound())
 	if factor > 0 {
 		f.metric, f.normalized = k.metric(), func() Spec { return Normalized(k) }
@@ -55,8 +55,11 @@ func Scaled(factor float64, k Spec) Spec {
 	return f.spec()
 }
 
-func scale[T dense.Float](factor float64) combiner[T] {
-	return func(dst, k, _ dense.Matrix[T], _ constants) { affine(dst, k, T(factor), 0) }
+// bilinear combines tiles as the routine of that name does.
+func bilinear[T dense.Float](ofBoth, ofFirst, ofSecond, shift T) combiner[T] {
+	return func(dst, k, l dense.Matrix[T], _ constants) {
+		simd.For[T]().Bilinear(dst, k, l, ofBoth, ofFirst, ofSecond, shift)
+	}
 }
 
 // affine sets dst to scale·src − shift.
@@ -113,7 +116,7 @@ func Exp(k Spec) Spec {
 		s.Baseline = s.Typical * s.parts[0].Baseline
 	}
 	f.separate = func(like dense.Matrix[float64]) separator {
-		if towers(f.spec(), like) {
+		if f.spec().towers(like) {
 			return nil
 		}
 		return joined(like, func(r request[float64], e []effects) (effects, error) { return f.spec().exponentOf(r, e[0]) }, k)

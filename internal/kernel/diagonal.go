@@ -7,8 +7,8 @@ import (
 	"github.com/fairkl/fairkl-go/internal/dense"
 )
 
-// diagonalOf returns s(x, x) for each row.
-func diagonalOf[T dense.Float](s Spec, x dense.Matrix[T]) []value {
+// diagonal returns s(x, x) for each row.
+func (s Spec) diagonal(x dense.Matrix[float64]) []value {
 	values := make([]value, x.Rows)
 	for i := range values {
 		row := wideRow(x, i)
@@ -22,15 +22,15 @@ func diagonalOf[T dense.Float](s Spec, x dense.Matrix[T]) []value {
 const mostUneven = 256
 
 // unevenness returns the least and the greatest of s's diagonal, relative to its median.
-func unevenness[T dense.Float](s Spec, like dense.Matrix[T]) (least, greatest float64) {
-	diagonal := diagonalOf(s, like)
+func (s Spec) unevenness(like dense.Matrix[float64]) (least, greatest float64) {
+	diagonal := s.diagonal(like)
 	slices.SortFunc(diagonal, func(a, b value) int { return cmp.Compare(a.excess, b.excess) })
 	usual := diagonal[len(diagonal)/2].total()
 	return diagonal[0].total() / usual, diagonal[len(diagonal)-1].total() / usual
 }
 
 // towers reports whether s is too large at some row to be a factor.
-func towers[T dense.Float](s Spec, like dense.Matrix[T]) bool {
-	_, greatest := unevenness(s, like)
+func (s Spec) towers(like dense.Matrix[float64]) bool {
+	_, greatest := s.unevenness(like)
 	return !(greatest < mostUneven)
 }

@@ -49,13 +49,13 @@ func overDiagonal(k Spec) Spec {
 		}
 	}
 	f.separate = func(like dense.Matrix[float64]) separator {
-		if least, greatest := unevenness(k, like); !(least > 0 && greatest < mostUneven*least) {
+		if least, greatest := k.unevenness(like); !(least > 0 && greatest < mostUneven*least) {
 			return nil
 		}
-		first := diagonalOf(k, like.View(0, 0, 1, like.Cols))[0]
+		first := k.diagonal(like.View(0, 0, 1, like.Cols))[0]
 		return joined(like, func(r request[float64], e []effects) (effects, error) {
 			deviations := engine.Take[float64](r.Arena, r.x.Rows)
-			for i, v := range diagonalOf(k, r.x) {
+			for i, v := range k.diagonal(r.x) {
 				deviations[i] = v.inverseRootLess(first)
 			}
 			return e[0].times(r.Arena, rankOne(r.Arena, first.inverseRoot(), deviations)), nil

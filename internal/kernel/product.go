@@ -21,7 +21,7 @@ func Product(k, l Spec) Spec {
 		s.Baseline = a.Baseline*(math.Abs(b.Typical)+b.Baseline) + math.Abs(a.Typical)*b.Baseline
 	}
 	f.separate = func(like dense.Matrix[float64]) separator {
-		if towers(k, like) || towers(l, like) {
+		if k.towers(like) || l.towers(like) {
 			return nil
 		}
 		return joined(like, func(r request[float64], e []effects) (effects, error) { return e[0].times(r.Arena, e[1]), nil }, k, l)
@@ -49,32 +49,41 @@ func (v value) times(w value) value {
 
 // product are the tiles of a Product.
 type product[T dense.Float] struct {
-	tiles[T]
+	*combination[T]
 	request[T]
 }
 
 func productTiles[T dense.Float](r request[T]) (tiles[T], error) {
 	k, err := combiner[T](multiply[T]).build(r)
-	return &product[T]{k, r}, err
+	if err != nil {
+		return nil, err
+	}
+	return product[T]{k.(*combination[T]), r}, nil
 }
 
-// SubtractTypical leaves k·l − c·d for the typical entries c and d. Where k fades at a row at
-// which l towers, l would magnify the rounding of k − c, so that becomes k·(l − d) + d·(k − c).
-func (p *product[T]) SubtractTypical(a *engine.Arena, s Survey) {
-	p.tiles.SubtractTypical(a, s)
-	specs, parts := p.spec.form.parts, p.tiles.(*combination[T]).parts
-	for k, l := range [2]int{1, 0} {
-		if specs[k].fades() && math.IsInf(specs[l].bound(), 1) && towers(specs[l], p.x) {
-			p.Call = engine.Call{Threads: 1, Arena: a}
-			whole, _ := p.part(specs[k], p.x, p.y) // it has been built once, and has no context to fail by
-			first := &combination[T]{parts: []tiles[T]{whole, parts[l]}, combine: multiply[T]}
-			p.tiles = &combination[T]{parts: []tiles[T]{first, parts[k]}, combine: func(dst, first, second dense.Matrix[T], _ constants) {
-				simd.For[T]().Bilinear(dst, first, second, 0, 1, T(s.parts[l].Typical), 0)
-			}}
-			return
-		}
+// SubtractTypical leaves k·l − c·d, for the typical entries c and d. At a far row k may fade
+// while l is huge, and would magnify the rounding of k − c, so l only meets such a k whole.
+func (p product[T]) SubtractTypical(a *engine.Arena, s Survey) {
+	k, l, specs := 0, 1, p.spec.form.parts
+	if !specs[k].undoes(specs[l]) {
+		k, l = l, k
+	}
+	switch {
+	case !specs[k].undoes(specs[l]):
+		p.combination.SubtractTypical(a, s)
+	case math.Abs(s.parts[k].Typical) <= 4*s.parts[k].Baseline: // k varies so much that little cancels
+		p.combine = bilinear(1, 0, 0, T(s.Typical))
+	default: // k·(l − d) + d·(k − c)
+		p.combination.SubtractTypical(a, s)
+		p.Call = engine.Call{Threads: 1, Arena: a}
+		whole, _ := p.part(specs[k], p.x, p.y) // it has been built once, and has no context to fail by
+		first := &combination[T]{parts: []tiles[T]{whole, p.parts[l]}, combine: multiply[T]}
+		p.parts, p.combine = []tiles[T]{first, p.parts[k]}, bilinear(0, 1, T(s.parts[l].Typical), 0)
 	}
 }
+
+// undoes reports whether s can be faint where l is huge.
+func (s Spec) undoes(l Spec) bool { return s.fades() && math.IsInf(l.bound(), 1) }
 
 // fades reports whether s, or a part of it, falls to 0 with a distance.
 func (s Spec) fades() bool {

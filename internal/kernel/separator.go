@@ -82,20 +82,20 @@ func joined(like dense.Matrix[float64], join func(request[float64], []effects) (
 // huddled is how far most rows may lie from o, relative to its length or to σ, for margins about o to be of use.
 const huddled = 0.25
 
-// spread returns the median distance of some rows' features from origin, relative to its length.
-func (phi featureMap) spread(rows [][]float64, origin []float64) float64 {
+// huddle returns the median of a few rows' features, and their median distance from it.
+func (phi featureMap) huddle(rows [][]float64) (origin []float64, radius float64) {
+	origin = phi.median(rows)
 	distances := make([]float64, len(rows))
 	for i, row := range rows {
 		distances[i] = floats.Distance(phi.of(row), origin, 2)
 	}
 	slices.Sort(distances)
-	return distances[len(rows)/2] / floats.Norm(origin, 2)
+	return origin, distances[len(rows)/2]
 }
 
 func (phi featureMap) separator(like dense.Matrix[float64]) separator {
-	rows := fewRows(like)
-	origin := phi.median(rows)
-	if !(phi.spread(rows, origin) < huddled) {
+	origin, radius := phi.huddle(fewRows(like))
+	if !(radius < huddled*floats.Norm(origin, 2)) {
 		return nil
 	}
 	return phi.separatorAbout(origin)
@@ -118,10 +118,10 @@ func (phi featureMap) separatorAbout(origin []float64) separator {
 }
 
 func (s Spec) gaussianSeparator(like dense.Matrix[float64]) separator {
-	if s.Lift != 0 || NewSurvey(s, like, like).Typical < 1-huddled*huddled {
+	origin, radius := identity.huddle(fewRows(like))
+	if s.Lift != 0 || !(radius < huddled*s.Sigma) {
 		return nil
 	}
-	origin := identity.median(fewRows(like))
 	offsets := featureMap{perColumn: 1, write: func(dst, x []float64) error {
 		const beyondReach = 0x1p200 // where all that counts is that u·v stays finite
 		for j, entry := range x {
