@@ -1,6 +1,7 @@
 package statistic
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/mathext"
@@ -118,22 +119,30 @@ func prepareTest[T dense.Float](c engine.Call, a *alignment, samples [2]Sample[T
 	if r.permutations == 0 {
 		return nil
 	}
+	a.permuted, err = permute(c, *a, samples, &sides, r)
+	return cmp.Or(err, engine.Finite(a.permuted...)) // unlike the moments, these take the diagonals in T
+}
+
+// permute returns the inner product of two centered sides, as observed and under each permutation.
+func permute[T dense.Float](c engine.Call, a alignment, samples [2]Sample[T], sides *[2]side[T], r Request) ([]float64, error) {
+	n, tolerance := sides[0].n, contract[T]()/3
 	best := planTiles[T](n, [2]int{samples[0].depth(), samples[1].depth()}, r.permutations)
 	for _, s := range [2]int{1, 0} {
-		other, tolerance := &sides[1-s], contract[T]()/3
+		allowed := tolerance * math.Sqrt([2]float64{a.kk, a.ll}[s])
+		if r.Debiased && 256*a.rounding*math.Sqrt(a.diagonals[s].squares) > allowed*float64(n) {
+			continue // an outlier would drag the features' mean so far that their products cancel
+		}
 		demand := lowrank.Demand{Tolerance: tolerance / 2, Cycles: 2 * tileCycles[T](n, samples[s].depth()), Anchored: true}
 		f, err := lowrank.New(c, samples[s].Kernel, demand, samples[s].Data)
 		if err == nil {
 			err = lowrank.Settle(c, demand, func() float64 { return float64(n) * f.Cycles }, f)
 		}
-		if err != nil || f.Rank == 0 || !(f.Residual <= tolerance*math.Sqrt([2]float64{a.kk, a.ll}[s])) {
+		if err != nil || f.Rank == 0 || !(f.Residual <= allowed) {
 			continue
 		}
 		if p := planColumns[T](n, samples[1-s].depth(), f.Rank, r.permutations); p.cycles < best.cycles {
-			a.permuted, err = permuteColumns(c, p, samples[1-s], other, centeredFeatures[T](c.Arena, f, n), r)
-			return err
+			return permuteColumns(c, p, samples[1-s], &sides[1-s], centeredFeatures[T](c.Arena, f, n), r)
 		}
 	}
-	a.permuted, err = permuteTiles(c, best, samples, &sides, r)
-	return err
+	return permuteTiles(c, best, samples, sides, r)
 }
