@@ -173,4 +173,32 @@ type Routines[T dense.Float] struct {
 	// Extremes returns the least and the greatest entry of src, which is not empty.
 	// Both are NaN if any entry is NaN or infinite.
 	Extremes func(src dense.Matrix[T]) (least, greatest T)
+
+	// MatMul adds the product of a and b to dst. Nothing is packed or padded.
+	MatMul func(dst, a, b dense.Matrix[T])
+
+	// MatVecMat is MatVec(rows, a, y) and VecMat(cols, x, a), for one reading of a.
+	MatVecMat func(rows []float64, cols, x []T, a dense.Matrix[T], y []T)
+
+	// RowDots sets dst[i] to aᵢ·bᵢ, for each row of a.
+	RowDots func(dst []T, a, b dense.Matrix[T])
+
+	// MixRows sets dst[i][j] to ofDst[i]·dst[i][j] + ofSrc[i]·src[i][j].
+	MixRows func(dst dense.Matrix[T], ofDst []T, src dense.Matrix[T], ofSrc []T)
+
+	// Asymmetry returns the greatest |a[i][j] − mirror[j][i]|, or NaN if their sum is
+	// not finite. a.Cols is a multiple of Lanes.
+	Asymmetry func(a, mirror dense.Matrix[T]) (widest T)
+
+	// Forward turns tile into u⁻ᵀ·tile, for the upper triangle of u. tile.Rows is a
+	// multiple of 4, and its rows are padded to whole vectors.
+	Forward func(tile, u dense.Matrix[T])
+
+	// Backward is Forward for u⁻¹·tile.
+	Backward func(tile, u dense.Matrix[T])
+
+	// Factor turns the upper triangle of u, which is padded like Forward's tile, into its
+	// Cholesky factor. The diagonal goes to roots, and is NaN or 0 at the first row
+	// without a positive pivot. In u, it and what lies below it end up arbitrary.
+	Factor func(u dense.Matrix[T], roots []T)
 }

@@ -58,6 +58,14 @@ var Backend = asm.Backend{
 		Attract:          attract32,
 		Compare:          compare32,
 		Extremes:         extremes32,
+		MatMul:           matMul32,
+		MatVecMat:        matVecMat32,
+		RowDots:          rowDots32,
+		MixRows:          mixRows32,
+		Asymmetry:        asymmetry32,
+		Forward:          forward32,
+		Backward:         backward32,
+		Factor:           factor32,
 	},
 	Float64: asm.Routines[float64]{
 		Lanes:            8,
@@ -103,6 +111,14 @@ var Backend = asm.Backend{
 		Attract:          attract64,
 		Compare:          compare64,
 		Extremes:         extremes64,
+		MatMul:           matMul64,
+		MatVecMat:        matVecMat64,
+		RowDots:          rowDots64,
+		MixRows:          mixRows64,
+		Asymmetry:        asymmetry64,
+		Forward:          forward64,
+		Backward:         backward64,
+		Factor:           factor64,
 	},
 }
 
@@ -351,3 +367,51 @@ func extremes32(src dense.Matrix[float32]) (least, greatest float32)
 
 //go:noescape
 func extremes64(src dense.Matrix[float64]) (least, greatest float64)
+
+//go:noescape
+func matMul32(dst, a, b dense.Matrix[float32])
+
+//go:noescape
+func matMul64(dst, a, b dense.Matrix[float64])
+
+//go:noescape
+func matVecMat32(rows []float64, cols, x []float32, a dense.Matrix[float32], y []float32)
+
+//go:noescape
+func matVecMat64(rows []float64, cols, x []float64, a dense.Matrix[float64], y []float64)
+
+//go:noescape
+func rowDots32(dst []float32, a, b dense.Matrix[float32])
+
+//go:noescape
+func rowDots64(dst []float64, a, b dense.Matrix[float64])
+
+//go:noescape
+func mixRows32(dst dense.Matrix[float32], ofDst []float32, src dense.Matrix[float32], ofSrc []float32)
+
+//go:noescape
+func mixRows64(dst dense.Matrix[float64], ofDst []float64, src dense.Matrix[float64], ofSrc []float64)
+
+//go:noescape
+func asymmetry32(a, mirror dense.Matrix[float32]) (widest float32)
+
+//go:noescape
+func asymmetry64(a, mirror dense.Matrix[float64]) (widest float64)
+
+//go:noescape
+func forward32(tile, u dense.Matrix[float32])
+
+//go:noescape
+func forward64(tile, u dense.Matrix[float64])
+
+//go:noescape
+func backward32(tile, u dense.Matrix[float32])
+
+//go:noescape
+func backward64(tile, u dense.Matrix[float64])
+
+//go:noescape
+func factor32(u dense.Matrix[float32], roots []float32)
+
+//go:noescape
+func factor64(u dense.Matrix[float64], roots []float64)

@@ -1,7 +1,7 @@
 package routines
 
 // All lists the routines in the order that a job uses them: pack, pair, map,
-// consume. Each has a twin of the same name in internal/simd.
+// consume, solve. Each has a twin of the same name in internal/simd.
 var All = []Routine{
 	{"PackRows", packRows, `
 PackRows writes (src − shift)·scale as panels of Lanes rows, and adds each
@@ -118,4 +118,26 @@ src[i][j] > limit. src has a row for each bit of T, and no NaN or −0. limit is
 	{"Extremes", extremes, `
 Extremes returns the least and the greatest entry of src, which is not empty.
 Both are NaN if any entry is NaN or infinite.`},
+
+	{"MatMul", matMul, `
+MatMul adds the product of a and b to dst. Nothing is packed or padded.`},
+	{"MatVecMat", matVecMat, `
+MatVecMat is MatVec(rows, a, y) and VecMat(cols, x, a), for one reading of a.`},
+	{"RowDots", rowDots, `
+RowDots sets dst[i] to aᵢ·bᵢ, for each row of a.`},
+	{"MixRows", mixRows, `
+MixRows sets dst[i][j] to ofDst[i]·dst[i][j] + ofSrc[i]·src[i][j].`},
+	{"Asymmetry", asymmetry, `
+Asymmetry returns the greatest |a[i][j] − mirror[j][i]|, or NaN if their sum is
+not finite. a.Cols is a multiple of Lanes.`},
+
+	{"Forward", forward, `
+Forward turns tile into u⁻ᵀ·tile, for the upper triangle of u. tile.Rows is a
+multiple of 4, and its rows are padded to whole vectors.`},
+	{"Backward", backward, `
+Backward is Forward for u⁻¹·tile.`},
+	{"Factor", factor, `
+Factor turns the upper triangle of u, which is padded like Forward's tile, into its
+Cholesky factor. The diagonal goes to roots, and is NaN or 0 at the first row
+without a positive pivot. In u, it and what lies below it end up arbitrary.`},
 }

@@ -61,5 +61,15 @@ func twins[T dense.Float]() asm.Routines[T] {
 		Attract:         attract[T],
 		Compare:         compareEntries[T],
 		Extremes:        extremes[T],
+
+		MatMul:    matMul[T],
+		MatVecMat: matVecMat[T],
+		RowDots:   rowDots[T],
+		MixRows:   mixRows[T],
+		Asymmetry: asymmetry[T],
+
+		Forward:  forward[T],
+		Backward: backward[T],
+		Factor:   factor[T],
 	}
 }

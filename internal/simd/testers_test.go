@@ -163,6 +163,26 @@ func testers[T dense.Float]() map[string]tester[T] {
 			c.returned(c.Extremes(c.input(c.rows+1, c.cols+1, positive)))
 			c.returned(c.Extremes(c.input(c.rows+1, c.cols+1, negative)))
 		},
+
+		"MatMul": func(c *trial[T]) {
+			c.MatMul(c.output(c.rows, c.cols, integers), c.input(c.rows, c.depth, integers), c.input(c.depth, c.cols, integers))
+		},
+		"MatVecMat": func(c *trial[T]) {
+			c.MatVecMat(c.totals(c.rows), c.output(1, c.cols, integers).Data, c.vector(c.rows, 1), c.input(c.rows, c.cols, integers), c.vector(c.cols, 1))
+		},
+		"RowDots": func(c *trial[T]) {
+			c.RowDots(c.output(1, c.rows, integers).Data, c.input(c.rows, c.cols, integers), c.input(c.rows, c.cols, integers))
+		},
+		"MixRows": func(c *trial[T]) {
+			c.maps(integers, func(dst, src dense.Matrix[T]) { c.MixRows(dst, c.vector(c.rows, 1), src, c.vector(c.rows, 1)) })
+		},
+		"Asymmetry": func(c *trial[T]) {
+			c.returned(c.Asymmetry(c.input(c.depth, c.panelRows, reals), c.input(c.panelRows, c.depth, reals)))
+		},
+
+		"Forward":  func(c *trial[T]) { c.substitutes(c.Forward, true) },
+		"Backward": func(c *trial[T]) { c.substitutes(c.Backward, false) },
+		"Factor":   (*trial[T]).factors,
 	}
 }
 
