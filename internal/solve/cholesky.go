@@ -38,7 +38,7 @@ type choleskyJob[T dense.Float] struct {
 }
 
 func (job choleskyJob[T]) Do(t engine.Task) {
-	at, u, ops := job.grid.At(t.Index).Rect, &job.u, newRowOps[T](t.Arena)
+	at, u := job.grid.At(t.Index).Rect, &job.u
 	i, j := at.I/blockSide, at.J/blockSide
 	defer job.finished[j].Add(1)
 	if job.failedOrder.Load() > 0 {
@@ -50,52 +50,42 @@ func (job choleskyJob[T]) Do(t engine.Task) {
 		job.finished.await(i, k)
 		job.finished.await(j, k)
 		if i == j {
-			ops.subtractUpper(block, u.columns(k, i), u.side)
+			subtractUpper(block, u.columns(k, i), u.side)
 		} else {
-			ops.subtractProduct(block, u.columns(k, i), u.columns(k, j), u.side)
+			subtractProduct(block, u.columns(k, i), u.columns(k, j), u.side)
 		}
 	}
 	if i < j {
 		job.finished.await(i, i)
-		ops.substituteForward(block, u.block(i, i), t.Arena)
-		ops.packUpward(u.columns(i, j), block, t.Arena)
-	} else if rows := ops.factor(block, engine.In(job.a, at), t.Arena); rows < at.Rows {
+		simd.For[T]().Forward(block, u.block(i, i))
+		packUpward(u.columns(i, j), block, t.Arena)
+	} else if rows := factor(block, engine.In(job.a, at), t.Arena); rows < at.Rows {
 		job.failedOrder.CompareAndSwap(0, int64(at.I+rows+1))
 	}
 }
 
 // factor turns a block on the diagonal into its Cholesky factor, and returns
 // the number of rows that had a pivot. original is that block of the matrix.
-func (o *rowOps[T]) factor(block, original dense.Matrix[T], a *engine.Arena) int {
+func factor[T dense.Float](block, original dense.Matrix[T], a *engine.Arena) int {
+	side := engine.RoundUp(original.Rows, groupRows)
+	roots := engine.Take[T](a, side)
+	simd.For[T]().Factor(block.View(0, 0, side, side), roots)
 	// A pivot this small beside its entry is what rounding leaves of a repeated row.
-	noise, group := 4*Epsilon[T](), groupSize[T]()
-	packed := engine.Take[T](a, group*block.Cols)
-	for top := 0; top < block.Rows; top += group {
-		rows := block.View(top, top, group, block.Cols-top)
-		for j := range min(group, original.Rows-top) {
-			row := rows.Row(j)
-			o.subtract(row, rows.View(0, 0, j, rows.Cols), rows.Data[j:], rows.Stride)
-			pivot := float64(row[j])
-			if !(pivot > noise*math.Abs(float64(original.Row(top + j)[top+j]))) {
-				return top + j
-			}
-			root := math.Sqrt(pivot)
-			o.scale(row, T(1/root))
-			row[j] = T(root)
+	noise := 4 * Epsilon[T]()
+	for i, root := range roots {
+		if i < original.Rows && !(float64(root)*float64(root) > noise*math.Abs(float64(original.Row(i)[i]))) {
+			return i
 		}
-		if rest := rows.Cols - group; rest > 0 {
-			o.packColumns(packed, rows.View(0, group, group, rest))
-			o.subtractUpper(block.View(top+group, top+group, rest, rest), packed, group)
-		}
+		block.Row(i)[i] = root
 	}
-	return block.Rows
+	return original.Rows
 }
 
 // subtractUpper takes a·aᵀ from a square tile, leaving out most of its lower triangle.
-func (o *rowOps[T]) subtractUpper(tile dense.Matrix[T], a []T, depth int) {
-	step := max(o.Step, engine.Unit/2)
+func subtractUpper[T dense.Float](tile dense.Matrix[T], a []T, depth int) {
+	step := max(simd.For[T]().Step, engine.Unit/2)
 	for j := 0; j < tile.Cols; j += step {
 		right := min(j+step, tile.Cols)
-		o.subtractProduct(tile.View(0, j, right, right-j), a, a[j*depth:], depth)
+		subtractProduct(tile.View(0, j, right, right-j), a, a[j*depth:], depth)
 	}
 }

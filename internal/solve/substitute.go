@@ -9,8 +9,14 @@ import (
 // Each strip of right-hand sides reads all of U, and packs it to go backward.
 const widestStrip = 3 * blockSide
 
+// sweeps says which of the two substitutions to make.
+type sweeps struct{ forward, backward bool }
+
 // Solve writes (UᵀU)⁻¹b to dst. Here and below, dst may be b.
 func (u Triangle[T]) Solve(c engine.Call, dst, b dense.Matrix[T]) error {
+	if u.blocks == 1 {
+		return u.substitute(c, dst, b, sweeps{forward: true, backward: true})
+	}
 	if err := u.Forward(c.Part(0, 0.5), dst, b); err != nil {
 		return err
 	}
@@ -19,110 +25,83 @@ func (u Triangle[T]) Solve(c engine.Call, dst, b dense.Matrix[T]) error {
 
 // Forward writes U⁻ᵀb to dst.
 func (u Triangle[T]) Forward(c engine.Call, dst, b dense.Matrix[T]) error {
-	return u.substitute(c, dst, b, false)
+	return u.substitute(c, dst, b, sweeps{forward: true})
 }
 
 // Backward writes U⁻¹b to dst.
 func (u Triangle[T]) Backward(c engine.Call, dst, b dense.Matrix[T]) error {
-	return u.substitute(c, dst, b, true)
+	return u.substitute(c, dst, b, sweeps{backward: true})
 }
 
-func (u Triangle[T]) substitute(c engine.Call, dst, b dense.Matrix[T], backward bool) error {
+// substitute can make both sweeps only if U is one block.
+func (u *Triangle[T]) substitute(c engine.Call, dst, b dense.Matrix[T], s sweeps) error {
 	defer c.Arena.Rewind(c.Arena.Mark())
-	// A tile takes two calls for each row, however narrow. Few columns do not repay those.
-	const fewColumns = 3
-	if b.Cols == 1 || b.Cols <= fewColumns && u.blocks == 1 {
-		for j := range b.Cols {
-			u.substituteVector(c.Arena, dst.View(0, j, b.Rows, 1), b.View(0, j, b.Rows, 1), backward)
-		}
+	if b.Cols == 1 && u.blocks > 1 {
+		u.substituteVector(c.Arena, dst, b, s)
 		return c.Checkpoint(1)
 	}
 	lanes := simd.For[T]().Lanes
 	strips := engine.Pieces(b.Cols, widestStrip)
-	job := substitutionJob[T]{u: u, dst: dst, b: b, backward: backward, width: engine.RoundUp(engine.Pieces(b.Cols, strips), lanes)}
-	job.solved, job.finished = engine.Take[T](c.Arena, strips*job.width*u.padded), newCounters(c.Arena, strips)
-	cycles := float64(len(job.solved)) * float64(u.padded+blockSide) / 4 / float64(lanes)
+	job := substitutionJob[T]{u: *u, dst: dst, b: b, sweeps: s, width: engine.RoundUp(engine.Pieces(b.Cols, strips), lanes)}
+	job.solved, job.finished = engine.Take[T](c.Arena, strips*job.width*(u.blocks-1)*u.side), newCounters(c.Arena, strips)
+	cycles := float64(strips*job.width) * float64(u.padded) * float64(u.padded+blockSide/2) / 4 / float64(lanes)
 	return engine.Each(c, engine.Work{Tasks: u.blocks * strips, Cycles: cycles, Ordered: true}, job)
 }
 
 // substitutionJob cuts b into strips of columns, and has a task for each block of each.
 type substitutionJob[T dense.Float] struct {
-	u        Triangle[T]
-	dst, b   dense.Matrix[T]
-	backward bool
+	u      Triangle[T]
+	dst, b dense.Matrix[T]
+	sweeps
 	width    int
-	solved   []T      // dst with its columns packed
+	solved   []T      // the tiles of all steps but the last, with their columns packed
 	finished counters // of blocks, in each strip
 }
 
 func (job substitutionJob[T]) Do(t engine.Task) {
-	u, ops := &job.u, newRowOps[T](t.Arena)
+	u := &job.u
 	step, strip := t.Index/len(job.finished), t.Index%len(job.finished)
-	blockAt := func(step int) int {
-		if job.backward {
-			return u.blocks - 1 - step
-		}
-		return step
-	}
-	solved := func(i int) []T { return job.solved[(strip*u.padded+i*u.side)*job.width:] }
+	solved := func(step int) []T { return job.solved[(strip*(u.blocks-1)+step)*u.side*job.width:] }
 
-	i := blockAt(step)
+	i := u.blockAt(step, job.sweeps)
 	at := engine.Rect{I: i * u.side, J: strip * job.width}
 	at.Rows, at.Cols = min(u.side, job.b.Rows-at.I), min(job.width, job.b.Cols-at.J)
-	tile := engine.TakeMatrix[T](t.Arena, u.size(i), engine.RoundUp(at.Cols, ops.Lanes))
-	load(tile, job.b, at.I, at.J)
-	packedRows := engine.Take[T](t.Arena, u.side*u.side)
+	tile := engine.TakeMatrix[T](t.Arena, u.size(i), engine.TileStride[T](at))
+	load(tile, engine.In(job.b, at))
 	for earlier := range step {
 		job.finished.await(strip, earlier)
-		if k := blockAt(earlier); job.backward {
-			ops.subtractProduct(tile, ops.packRows(packedRows, u.block(i, k)), solved(k), u.size(k))
+		if k := u.blockAt(earlier, job.sweeps); job.backward {
+			subtractRows(tile, u.block(i, k), solved(earlier), t.Arena)
 		} else {
-			ops.subtractProduct(tile, u.columns(k, i), solved(k), u.side)
+			subtractProduct(tile, u.columns(k, i), solved(earlier), u.side)
 		}
 	}
-	if job.backward {
-		ops.substituteBackward(tile, u.block(i, i), t.Arena)
-		ops.packColumns(solved(i), tile)
-	} else {
-		ops.substituteForward(tile, u.block(i, i), t.Arena)
-		ops.packUpward(solved(i), tile, t.Arena)
+	u.finish(tile.View(0, 0, at.Rows, tile.Cols), i, job.sweeps)
+	if last := step == u.blocks-1; !last && job.backward {
+		packColumns(solved(step), tile, t.Arena)
+	} else if !last {
+		packUpward(solved(step), tile, t.Arena)
 	}
 	job.finished[strip].Add(1)
 	engine.Copy(engine.In(job.dst, at), tile.View(0, 0, at.Rows, at.Cols))
 }
 
-// substituteForward turns tile into u⁻ᵀ·tile, for a block u on the diagonal.
-func (o *rowOps[T]) substituteForward(tile, u dense.Matrix[T], a *engine.Arena) {
-	group := groupSize[T]()
-	factors, solved := engine.Take[T](a, group*u.Rows), engine.Take[T](a, group*tile.Cols)
-	for top := 0; top < tile.Rows; top += group {
-		bottom := top + group
-		for j := top; j < bottom; j++ {
-			o.subtract(tile.Row(j), tile.View(top, 0, j-top, tile.Cols), u.Data[top*u.Stride+j:], u.Stride)
-			o.scale(tile.Row(j), 1/u.Row(j)[j])
-		}
-		if rest := tile.Rows - bottom; rest > 0 {
-			o.packColumns(factors, u.View(top, bottom, group, rest))
-			o.packColumns(solved, tile.View(top, 0, group, tile.Cols))
-			o.subtractProduct(tile.View(bottom, 0, rest, tile.Cols), factors, solved, group)
-		}
+// blockAt returns the row of blocks that a step of a sweep solves for.
+func (u *Triangle[T]) blockAt(step int, s sweeps) int {
+	if s.backward {
+		return u.blocks - 1 - step
 	}
+	return step
 }
 
-// substituteBackward turns tile into u⁻¹·tile.
-func (o *rowOps[T]) substituteBackward(tile, u dense.Matrix[T], a *engine.Arena) {
-	group := groupSize[T]()
-	factors, solved := engine.Take[T](a, group*u.Rows), engine.Take[T](a, group*tile.Cols)
-	for bottom := tile.Rows; bottom > 0; bottom -= group {
-		top := bottom - group
-		for j := bottom - 1; j >= top; j-- {
-			o.subtract(tile.Row(j), tile.View(j+1, 0, bottom-j-1, tile.Cols), u.Row(j)[j+1:], 1)
-			o.scale(tile.Row(j), 1/u.Row(j)[j])
-		}
-		if top > 0 {
-			o.packRows(factors, u.View(0, top, top, group))
-			o.packColumns(solved, tile.View(top, 0, group, tile.Cols))
-			o.subtractProduct(tile.View(0, 0, top, tile.Cols), factors, solved, group)
-		}
+// finish substitutes with block i of the diagonal. Zeros pad the tile as they do that block.
+func (u *Triangle[T]) finish(tile dense.Matrix[T], i int, s sweeps) {
+	routines := simd.For[T]()
+	tile.Rows = engine.RoundUp(tile.Rows, groupRows)
+	if s.forward {
+		routines.Forward(tile, u.block(i, i))
+	}
+	if s.backward {
+		routines.Backward(tile, u.block(i, i))
 	}
 }

@@ -3,7 +3,6 @@ package solve
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/fairkl/fairkl-go/internal/dense"
 	"github.com/fairkl/fairkl-go/internal/engine"
@@ -14,13 +13,7 @@ import (
 // aⱼᵢ differ in more than the lower half of the digits that a has, when its
 // entries are rounded to epsilon. They are measured against √(aᵢᵢaⱼⱼ).
 func CheckSymmetric[T dense.Float](c engine.Call, a dense.Matrix[T], epsilon float64) error {
-	job := symmetryJob[T]{
-		a: a, grid: upperBlocks(a.Rows, 1), tolerance: math.Sqrt(epsilon),
-		roots: engine.Take[float64](c.Arena, a.Rows), first: engine.Zeros[float64](c.Arena, 1),
-	}
-	for i := range job.roots {
-		job.roots[i] = math.Sqrt(math.Abs(float64(a.Row(i)[i])))
-	}
+	job := symmetryJob[T]{a: a, grid: upperBlocks(a.Rows, 1), tolerance: math.Sqrt(epsilon), first: engine.Zeros[float64](c.Arena, 1)}
 	if err := engine.Reduce(c, job.grid.Work(), 1, job); err != nil || job.first[0] == 0 {
 		return err
 	}
@@ -36,19 +29,18 @@ type symmetryJob[T dense.Float] struct {
 	a         dense.Matrix[T]
 	grid      engine.Grid
 	tolerance float64
-	roots     []float64
 	first     []float64 // the place of a bad entry, counted from 1
 }
 
 func (job symmetryJob[T]) Do(t engine.Task) {
 	at := job.grid.At(t.Index).Rect
-	if job.isClear(at, t.Arena) {
+	if job.isClear(at) {
 		return
 	}
 	for i := at.I; i < at.I+at.Rows; i++ {
 		for j := max(i, at.J); j < at.J+at.Cols; j++ {
 			entry, mirror := float64(job.a.Row(i)[j]), float64(job.a.Row(j)[i])
-			if gap := math.Abs(entry - mirror); gap != 0 && !(gap < job.tolerance*max(job.roots[i]*job.roots[j], math.Abs(entry))) {
+			if gap := math.Abs(entry - mirror); gap != 0 && !(gap < job.tolerance*max(job.leastRoot(i, 1)*job.leastRoot(j, 1), math.Abs(entry))) {
 				t.Sums[0] = float64(i)*float64(job.a.Cols) + float64(j+1)
 				return
 			}
@@ -57,19 +49,32 @@ func (job symmetryJob[T]) Do(t engine.Task) {
 }
 
 // isClear reports whether a block passes a stricter test, in vectors.
-func (job *symmetryJob[T]) isClear(at engine.Rect, a *engine.Arena) bool {
-	routines, gaps := simd.For[T](), engine.TakeMatrix[T](a, at.Rows, at.Cols)
-	mirror, whole := job.a.View(at.J, at.I, at.Cols, at.Rows), at.Cols/routines.Lanes*routines.Lanes
-	if whole == 0 {
+func (job *symmetryJob[T]) isClear(at engine.Rect) bool {
+	routines := simd.For[T]()
+	if at.J+at.Cols < routines.Lanes {
 		return false
 	}
-	routines.Transpose(gaps, mirror.View(0, 0, whole, at.Rows))
-	if last := at.Cols - routines.Lanes; whole < at.Cols { // these overlap the others
-		routines.Transpose(gaps.View(0, last, at.Rows, routines.Lanes), mirror.View(last, 0, routines.Lanes, at.Rows))
+	widest := func(j, cols int) T {
+		return routines.Asymmetry(job.a.View(at.I, j, at.Rows, cols), job.a.View(j, at.I, cols, at.Rows))
 	}
-	routines.Bilinear(gaps, gaps, engine.In(job.a, at), 0, 1, -1, 0)
-	widest, _ := engine.Largest(gaps) // NaN fails the test
-	return widest <= job.tolerance*slices.Min(job.roots[at.I:][:at.Rows])*slices.Min(job.roots[at.J:][:at.Cols])
+	whole := at.Cols / routines.Lanes * routines.Lanes
+	gap := widest(at.J, whole)
+	if whole < at.Cols { // these overlap the others
+		gap = max(gap, widest(at.J+at.Cols-routines.Lanes, routines.Lanes))
+	}
+	if gap == 0 { // which NaN is not
+		return true
+	}
+	return float64(gap) <= job.tolerance*job.leastRoot(at.I, at.Rows)*job.leastRoot(at.J, at.Cols)
+}
+
+// leastRoot returns the least √|aᵢᵢ| among count rows from first on.
+func (job *symmetryJob[T]) leastRoot(first, count int) float64 {
+	least := math.Inf(1)
+	for i := first; i < first+count; i++ {
+		least = min(least, math.Abs(float64(job.a.Row(i)[i])))
+	}
+	return math.Sqrt(least)
 }
 
 func (job symmetryJob[T]) Merge(t engine.Task) { job.first[0] = cmp.Or(job.first[0], t.Sums[0]) }

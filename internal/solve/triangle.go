@@ -12,11 +12,10 @@ import (
 	"github.com/fairkl/fairkl-go/internal/simd"
 )
 
-const blockSide = 2 * engine.Unit
-
-// groupSize returns how many rows are eliminated one by one, between two
-// products. They make whole panels and whole micro-tiles.
-func groupSize[T dense.Float]() int { return max(simd.For[T]().Lanes, 8) }
+const (
+	blockSide = 2 * engine.Unit
+	groupRows = 4 // that the routines of elimination take at once
+)
 
 // upperBlocks plans a task for each block on or above the diagonal, row by row.
 func upperBlocks(n int, entryCycles float64) engine.Grid {
@@ -30,13 +29,13 @@ func upperBlocks(n int, entryCycles float64) engine.Grid {
 // one, because its blocks are kept both plain and packed. Its methods do not
 // change it, and may run at once.
 type Triangle[T dense.Float] struct {
-	// The identity pads U to whole groups.
+	// The identity pads U to whole panels and whole micro-tiles.
 	padded, side, blocks int
 	plain, packed        []T
 }
 
 func newTriangle[T dense.Float](a *engine.Arena, n int) Triangle[T] {
-	padded := engine.RoundUp(n, groupSize[T]())
+	padded := engine.RoundUp(n, max(simd.For[T]().Lanes, 8))
 	u := Triangle[T]{padded: padded, side: min(padded, blockSide), blocks: engine.Pieces(padded, blockSide)}
 	plain, packed := u.offset(0, u.blocks), u.offset(0, u.blocks-1)
 	room := engine.Take[T](a, plain+packed)
@@ -46,10 +45,10 @@ func newTriangle[T dense.Float](a *engine.Arena, n int) Triangle[T] {
 
 // TriangleOf copies the upper triangle of the square matrix m into a.
 func TriangleOf[T dense.Float](a *engine.Arena, m dense.Matrix[T]) Triangle[T] {
-	u, ops := newTriangle[T](a, m.Rows), newRowOps[T](a)
+	u := newTriangle[T](a, m.Rows)
 	for j := range u.blocks {
 		for i := range j {
-			ops.packUpward(u.columns(i, j), u.load(m, i, j), a)
+			packUpward(u.columns(i, j), u.load(m, i, j), a)
 		}
 		u.load(m, j, j)
 	}
@@ -72,8 +71,9 @@ func (u *Triangle[T]) columns(i, j int) []T { return u.packed[u.offset(i, j-1):]
 // load fills block (i, j) from m, and returns it.
 func (u *Triangle[T]) load(m dense.Matrix[T], i, j int) dense.Matrix[T] {
 	block := u.block(i, j)
-	load(block, m, i*u.side, j*u.side)
-	for k := m.Rows - i*u.side; k < block.Rows; k++ {
+	top, left := i*u.side, j*u.side
+	load(block, m.View(top, left, min(u.side, m.Rows-top), min(u.side, m.Cols-left)))
+	for k := m.Rows - top; k < block.Rows; k++ {
 		block.Row(k)[k] = 1
 	}
 	return block
