@@ -10,8 +10,9 @@ import (
 )
 
 // SolveCG returns the n × k matrix x with ax = b, for a symmetric positive
-// definite n × n matrix a, by conjugate gradients. An iteration reads a once for
-// all columns. See [InitialGuess], [MaxIterations] and [Tolerance].
+// definite n × n matrix a, by conjugate gradients. An iteration may take aⱼᵢ
+// for aᵢⱼ, and symmetry is not checked. See [InitialGuess], [MaxIterations] and
+// [Tolerance].
 //
 // Each column is done once ‖b − ax‖ ≤ tol·‖b‖, which a last product confirms for
 // the x that is returned. If the iterations run out first, or rounding allows no
@@ -19,7 +20,7 @@ import (
 // A direction in which a is not positive gives [ErrNotPositiveDefinite].
 func SolveCG[F Float](a, b Matrix[F], opts ...Option) (Matrix[F], error) {
 	in := []check.Input[F]{check.Named("a", a), check.Named("b", b)}
-	return solveCG(solve.Stored[F]{A: a.view()}, "a", in, opts, in[0].Square(), check.SameRows(in[0], in[1]))
+	return solveCG(solve.Symmetric[F]{A: a.view()}, "a", in, opts, in[0].Square(), check.SameRows(in[0], in[1]))
 }
 
 // SolveCGFunc is [SolveCG] for a matrix A that is known by its products. apply
@@ -46,7 +47,7 @@ func SolveCGFunc[F Float](apply func(dst, v Matrix[F]) error, b Matrix[F], opts 
 }
 
 // solveCG takes b from the end of in.
-func solveCG[F Float, O solve.Operator[F]](a O, name string, in []check.Input[F], opts []Option, problems ...error) (_ Matrix[F], err error) {
+func solveCG[F Float, S solve.System[F]](a S, name string, in []check.Input[F], opts []Option, problems ...error) (_ Matrix[F], err error) {
 	c, err := begin(opts, in, problems...)
 	if err != nil {
 		return Matrix[F]{}, err
@@ -61,13 +62,12 @@ func solveCG[F Float, O solve.Operator[F]](a O, name string, in []check.Input[F]
 	if err != nil {
 		return Matrix[F]{}, err
 	}
-	// The iteration keeps five matrices like b in F, and two in float64.
-	if err := c.Fits(b.Rows, b.Cols*dense.Pick[F](9, 7)); err != nil {
+	if err := c.Fits(solve.CGWorkspace[F](b.Rows, b.Cols)); err != nil {
 		return Matrix[F]{}, err
 	}
 	x, err := c.result(b.Rows, b.Cols)
 	if err == nil {
-		err = check.Blame(name, solve.ConjugateGradients(c.Engine, a, x.view(), b.Matrix, guess, stop))
+		err = check.Blame(name, a.Solve(c.Engine, x.view(), b.Matrix, guess, stop))
 	}
 	if err != nil && !errors.Is(err, ErrNotConverged) {
 		return Matrix[F]{}, err

@@ -80,6 +80,33 @@ func cgConverges[F fairkl.Float](t *testing.T) {
 	}
 }
 
+// The shapes take each way of multiplying: by columns of b, by strips of a, by half of a, and packed.
+func TestCGAnswersForAllOfA(t *testing.T) {
+	inBothPrecisions(t, cgAnswersForAllOfA[float32], cgAnswersForAllOfA[float64])
+}
+
+func cgAnswersForAllOfA[F fairkl.Float](t *testing.T) {
+	for _, shape := range [][2]int{{59, 61}, {301, 5}, {771, 1}, {771, 2}, {771, 4}} {
+		n := shape[0]
+		a, b := ridged[F](n, F(n)/20), normal[F](2, n, shape[1])
+		skewed := withEntry(a, n-1, 0, a.At(n-1, 0)+0.25)
+		x := must(fairkl.SolveCG(skewed, b))
+		for col := range b.Cols {
+			if got := relativeResidual(skewed, x, b, col); !(got <= 1e-5+4*epsilon[F]()) {
+				t.Errorf("%v: column %d has a relative residual of %.3g", shape, col, got)
+			}
+		}
+		expectError(t, second(fairkl.SolveCG(withEntry(a, n-1, 0, math.NaN()), b)), fairkl.ErrNotFinite, fmt.Sprintf("a has NaN at row %d", n-1))
+
+		last := b.Cols - 1
+		for i := range n {
+			clear(b.Row(i)[:last])
+		}
+		expectError(t, second(fairkl.SolveCG(a, b, fairkl.MaxIterations(1))), fairkl.ErrNotConverged, fmt.Sprintf("in column %d after", last))
+		expectError(t, second(fairkl.SolveCG(withEntry(a, 3, 3, -1e6), b)), fairkl.ErrNotPositiveDefinite, fmt.Sprintf("of column %d", last))
+	}
+}
+
 func TestCGColumnsAreIndependent(t *testing.T) {
 	inBothPrecisions(t, cgColumnsAreIndependent[float32], cgColumnsAreIndependent[float64])
 }
@@ -169,10 +196,12 @@ func cgErrors[F fairkl.Float](t *testing.T) {
 func TestCGOptions(t *testing.T) { inBothPrecisions(t, cgOptions[float32], cgOptions[float64]) }
 
 func cgOptions[F fairkl.Float](t *testing.T) {
-	for _, cols := range []int{3, 9} {
-		a, b := ridged[F](850, 200), normal[F](2, 850, cols)
+	for _, shape := range [][2]int{{850, 1}, {850, 3}, {850, 9}, {400, 9}, {170, 64}} {
+		a, b := ridged[F](shape[0], 200), normal[F](2, shape[0], shape[1])
 		honoursOptions(t, func(o ...fairkl.Option) (fairkl.Matrix[F], error) { return fairkl.SolveCG(a, b, o...) })
-		a, b = ridged[F](30, 1), normal[F](2, 30, cols)
+	}
+	for _, cols := range []int{3, 9} {
+		a, b := ridged[F](30, 1), normal[F](2, 30, cols)
 		allocatesNothing(t, func(o fairkl.Option) (fairkl.Matrix[F], error) { return fairkl.SolveCG(a, b, o) })
 	}
 }

@@ -193,7 +193,8 @@ func orthonormalize(block dense.Matrix[float64], least float64, a *engine.Arena)
 			floats.Scale(-1, shares)
 			routines.VecMat(row, shares, done)
 		}
-		if left := math.Sqrt(dot(shares, row, row)); left > least {
+		routines.RowDots(shares, block.View(i, 0, 1, block.Cols), block.View(i, 0, 1, block.Cols))
+		if left := math.Sqrt(shares[0]); left > least {
 			floats.ScaleTo(block.Row(done.Rows), 1/left, row)
 			done.Rows++
 		}
