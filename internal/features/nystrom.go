@@ -21,12 +21,11 @@ type Nystrom[T dense.Float] struct {
 	rank     int
 	negative int // as in basis
 	count    int // of all landmarks
-	// The landmarks that the weights use are never rounded to T, since the weights
-	// of an ill-conditioned map would magnify that until nothing else was left.
-	landmarks dense.Matrix[float64]
+	inputs   int
 }
 
 // NewNystrom builds the map of spec on the landmarks in a, which must outlive it.
+// If a is c's own arena, so must the landmarks.
 func NewNystrom[T dense.Float](c engine.Call, a *engine.Arena, spec kernel.Spec, landmarks dense.Matrix[T]) (*Nystrom[T], error) {
 	z := as[float64](c.Arena, landmarks)
 	gram := engine.TakeMatrix[float64](c.Arena, z.Rows, z.Rows)
@@ -44,9 +43,13 @@ func NewNystrom[T dense.Float](c engine.Call, a *engine.Arena, spec kernel.Spec,
 	if b.weights.Rows == 0 {
 		b.weights.Cols = 1 // a landmark is kept for its width
 	}
-	n := &Nystrom[T]{landmarks: usedLandmarks(a, b, z), count: landmarks.Rows}
-	narrow := b.chosen != nil && roundings*b.amplification <= mostSingleRoundings && fitsSingle(gram, b.chosen)
-	return n, n.prepare(c, a, b, spec, narrow)
+	n := &Nystrom[T]{rank: b.weights.Rows, negative: b.negative, count: z.Rows, inputs: z.Cols}
+	if b.chosen != nil && roundings*b.amplification <= mostSingleRoundings && fitsSingle(gram, b.chosen) {
+		n.narrow, err = landmarkProjection(c, a, b, spec, usedLandmarks(c, a, b, landmarks))
+	} else {
+		n.wide, err = landmarkProjection(c, a, b, spec, usedLandmarks(c, a, b, z))
+	}
+	return n, err
 }
 
 // The contract for float32 is 84 epsilons, and the worst of many features is
@@ -58,9 +61,12 @@ func fitsSingle(gram dense.Matrix[float64], chosen []int) bool {
 	return !slices.ContainsFunc(chosen, func(i int) bool { return gram.Row(i)[i] < 0x1p-60 || gram.Row(i)[i] > 0x1p60 })
 }
 
-// usedLandmarks returns, in a, those that the columns of the weights stand for.
-func usedLandmarks(a *engine.Arena, b basis, all dense.Matrix[float64]) dense.Matrix[float64] {
-	used := engine.TakeMatrix[float64](a, b.weights.Cols, all.Cols)
+// usedLandmarks returns those that the columns of the weights stand for, to last as long as a.
+func usedLandmarks[W dense.Float](c engine.Call, a *engine.Arena, b basis, all dense.Matrix[W]) dense.Matrix[W] {
+	if a == c.Arena && b.weights.Cols == all.Rows && slices.IsSorted(b.chosen) {
+		return all
+	}
+	used := engine.TakeMatrix[W](a, b.weights.Cols, all.Cols)
 	for i := range used.Rows {
 		from := i
 		if b.chosen != nil {
@@ -71,20 +77,11 @@ func usedLandmarks(a *engine.Arena, b basis, all dense.Matrix[float64]) dense.Ma
 	return used
 }
 
-// prepare packs the weights and the landmarks into a, for arithmetic in T if narrow is set.
-func (n *Nystrom[T]) prepare(c engine.Call, a *engine.Arena, b basis, spec kernel.Spec, narrow bool) (err error) {
-	if n.rank, n.negative = b.weights.Rows, b.negative; narrow {
-		n.narrow, err = landmarkProjection[T](c, a, b, spec, n.landmarks)
-	} else {
-		n.wide, err = landmarkProjection[float64](c, a, b, spec, n.landmarks)
-	}
-	return err
-}
-
-func landmarkProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis, spec kernel.Spec, z dense.Matrix[float64]) (*projection[W], error) {
+// landmarkProjection packs the weights and the landmarks z into a, and keeps z.
+func landmarkProjection[W dense.Float](c engine.Call, a *engine.Arena, b basis, spec kernel.Spec, z dense.Matrix[W]) (*projection[W], error) {
 	p := newProjection[W](c, a, b)
-	landmarks, err := kernel.Anchor(c.Part(1, 1), a, spec, as[W](a, z))
-	p.landmarks = &landmarks
+	landmarks, err := kernel.Anchor(c.Part(1, 1), a, spec, z)
+	p.landmarks, p.unpacked = &landmarks, z
 	return &p, err
 }
 
@@ -107,7 +104,7 @@ func NystromOfGram[T dense.Float](c engine.Call, gram dense.Matrix[T]) (*Nystrom
 func (n *Nystrom[T]) Negative() int { return n.negative }
 
 // Dims implements Map.
-func (n *Nystrom[T]) Dims() (inputs, count int) { return n.landmarks.Cols, n.count }
+func (n *Nystrom[T]) Dims() (inputs, count int) { return n.inputs, n.count }
 
 // Transform implements Map. The features beyond the rank are 0.
 func (n *Nystrom[T]) Transform(c engine.Call, dst, x dense.Matrix[T]) error {

@@ -13,15 +13,15 @@ import (
 func (n *Nystrom[T]) File() *archive.File {
 	f := archive.New(NystromKind, Version)
 	if n.narrow != nil {
-		n.narrow.save(f, n.landmarks, n.count)
+		n.narrow.save(f, n.count)
 	} else {
-		n.wide.save(f, n.landmarks, n.count)
+		n.wide.save(f, n.count)
 	}
 	return f
 }
 
-func (p *projection[W]) save(f *archive.File, landmarks dense.Matrix[float64], count int) {
-	archive.PutMatrix(f, "landmarks", as[W](new(engine.Arena), landmarks))
+func (p *projection[W]) save(f *archive.File, count int) {
+	archive.PutMatrix(f, "landmarks", p.unpacked)
 	weights := dense.Of(p.values, count, make([]W, p.values*count))
 	for s, strip := range p.strips {
 		strip.UnpackColumns(weights.View(0, s*stripWidth(p.values), strip.Depth, strip.Rows))
@@ -31,7 +31,7 @@ func (p *projection[W]) save(f *archive.File, landmarks dense.Matrix[float64], c
 }
 
 // LoadNystrom undoes File. It leaves any fault in f.
-func LoadNystrom[T dense.Float](c engine.Call, f *archive.File, spec kernel.Spec) (*Nystrom[T], error) {
+func LoadNystrom[T dense.Float](c engine.Call, f *archive.File, spec kernel.Spec) (_ *Nystrom[T], err error) {
 	landmarks := archive.Matrix[float64](f, "landmarks", archive.Any, archive.Any)
 	weights, precision := archive.Matrix[float64](f, "weights", landmarks.Rows, archive.Any), f.Text("precision")
 	if precision != "float32" && precision != "float64" {
@@ -49,6 +49,12 @@ func LoadNystrom[T dense.Float](c engine.Call, f *archive.File, spec kernel.Spec
 	for b.weights.Rows > 0 && !slices.ContainsFunc(b.weights.Row(b.weights.Rows-1), func(w float64) bool { return w != 0 }) {
 		b.weights.Rows--
 	}
-	n := &Nystrom[T]{landmarks: landmarks, count: weights.Cols}
-	return n, n.prepare(c, new(engine.Arena), b, spec, precision == "float32")
+	n, a := &Nystrom[T]{rank: b.weights.Rows, count: weights.Cols, inputs: landmarks.Cols}, new(engine.Arena)
+	if precision == "float32" {
+		n.narrow, err = landmarkProjection(c, a, b, spec, as[T](a, landmarks))
+	} else {
+		// Rounding these to T would spoil an ill-conditioned map, whose weights magnify it.
+		n.wide, err = landmarkProjection(c, a, b, spec, landmarks)
+	}
+	return n, err
 }

@@ -22,6 +22,7 @@ const tileHeight = 2 * engine.Unit
 type projection[W dense.Float] struct {
 	// Without landmarks, rows are kernel values already.
 	landmarks *kernel.Anchored[W]
+	unpacked  dense.Matrix[W] // the landmarks, for saving
 	// Strips end with their last chunk that is not 0, which halves a triangular basis.
 	strips       []engine.Packed[W]
 	rank, values int
