@@ -51,9 +51,21 @@ func NewSurvey[T dense.Float](spec Spec, x, y dense.Matrix[T]) Survey {
 	}
 	base, degree := spec.Coef0+s.product, float64(spec.Degree)
 	slope := degree * math.Abs(math.Pow(base, degree-1))
-	spread := max(products[len(products)-1], product(spec, x.Row(0), x.Row(0))) - products[0]
-	s.Typical, s.Range, s.Baseline = math.Pow(base, degree), slope*spread, slope*math.Abs(s.product)
+	least := spec.mirrored(product(spec, x.Row(0), x.Row(0)))
+	greatest := least
+	for _, p := range products {
+		least, greatest = min(least, spec.mirrored(p)), max(greatest, spec.mirrored(p))
+	}
+	s.Typical, s.Range, s.Baseline = math.Pow(base, degree), slope*(greatest-least), slope*math.Abs(s.product)
 	return s
+}
+
+// mirrored returns the greatest product at which a polynomial has the same value.
+func (s Spec) mirrored(product float64) float64 {
+	if s.Degree%2 == 0 && product < -s.Coef0 {
+		return -2*s.Coef0 - product
+	}
+	return product
 }
 
 // decaying completes the survey of a kernel that falls from 1 to 0 as exp does.
