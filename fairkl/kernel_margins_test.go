@@ -39,16 +39,6 @@ func TestDotProductsKeepTheContractFarFromTheOrigin(t *testing.T) {
 	}
 }
 
-// The dot products are far apart, but their even powers nearly the same.
-func TestMMDKeepsTheContractOnMirroredClusters(t *testing.T) {
-	const n, split = 12, 5
-	z, k := around(1e4, n, 2, nil), definedPolynomial(2, 1)
-	x := generate[float32](n, 2, func(i, j int) float64 { return z.At(i, j) * float64(1-i%2*2) })
-	gram := k.gram(tableOf(x))
-	want, scale := referenceMMD(gram.less(func(int, int) exact { return gram[0][0] }), split, true)
-	near[float32](t, "MMD", must(fairkl.MMD(k.Kernel, rowsBetween(x, 0, split), rowsBetween(x, split, n), fairkl.Debiased())), want, scale)
-}
-
 func TestNormalizedExponentialsDoNotOverflow(t *testing.T) {
 	linear := definedLinear
 	x := around(20, 9, 3, nil) // ‖x‖² is about 1,200

@@ -73,7 +73,9 @@ func (m *Matrix[T]) expand(c engine.Call, x, y dense.Matrix[T]) (done bool, err 
 // added in T, and 7 for packing and the bias.
 func safeReach[T dense.Float](depth int) float64 {
 	roundings := 0.92*float64(min(depth, engine.Chunk)) + 0.7*float64(min(depth/engine.Chunk, engine.ChunksInTile)) + 7
-	return dense.Pick[T](1e-5/0x1p-24, 1e-11/0x1p-53) / roundings
+	// MMD's contract is narrower than an entry's. Beyond this, measured errors on repeated rows approach it.
+	forMMD := dense.Pick[T, float64](5, 256)
+	return min(dense.Pick[T](1e-5/0x1p-24, 1e-11/0x1p-53)/roundings, forMMD)
 }
 
 // subtractFirst is accurate for any rows, because it only scales them by a power of two.

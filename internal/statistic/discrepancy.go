@@ -2,6 +2,7 @@ package statistic
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/fairkl/fairkl-go/internal/compensated"
 	"github.com/fairkl/fairkl-go/internal/dense"
@@ -59,8 +60,11 @@ func lacksDigits[T dense.Float](survey kernel.Survey) bool {
 // differ between entries average out. Between tight clusters, or rows whose columns
 // are tied, they agree, and count in proportion to the result.
 func errorsAgree[T dense.Float](value float64, survey kernel.Survey, x, y dense.Matrix[T]) bool {
-	share := value / survey.Range
-	return dense.SizeOf[T]() == 4 && x.Cols > 4 && (share > 1./2 || share > 1./32 && tiedColumns(x, y))
+	share := math.Abs(value) / survey.Range
+	if x.Cols <= 4 { // whose sums add little to the rounding of an entry
+		return dense.SizeOf[T]() == 4 && share > 1
+	}
+	return dense.SizeOf[T]() == 4 && (share > 1./2 || share > 1./32 && tiedColumns(x, y))
 }
 
 // tiedColumns reports whether some rows differ by the same amount in many columns running.
