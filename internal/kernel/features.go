@@ -82,8 +82,11 @@ func UpToMargins[T dense.Float](s Spec, like dense.Matrix[T]) Spec {
 	return s.about(fewRows(like))
 }
 
+// few is how many rows, evenly spaced, stand for a sample.
+const few = 15
+
 func fewRows[T dense.Float](x dense.Matrix[T]) [][]float64 {
-	rows := make([][]float64, min(x.Rows, 15))
+	rows := make([][]float64, min(x.Rows, few))
 	for k := range rows {
 		rows[k] = wideRow(x, k*x.Rows/len(rows))
 	}

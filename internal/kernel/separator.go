@@ -117,9 +117,25 @@ func (phi featureMap) separatorAbout(origin []float64) separator {
 	}
 }
 
+// mayHuddle spares a Gaussian the medians of wide rows. If most of the few rows
+// huddle, two that follow one another in a circle are within a diameter.
+func (s Spec) mayHuddle(like dense.Matrix[float64]) bool {
+	const diameter = 2 * huddled
+	count := min(like.Rows, few)
+	for k := range count {
+		if exponent(s, like.Row(k*like.Rows/count), like.Row((k+1)%count*like.Rows/count)) >= -rate*diameter*diameter {
+			return true
+		}
+	}
+	return false
+}
+
 func (s Spec) gaussianSeparator(like dense.Matrix[float64]) separator {
+	if s.Lift != 0 || !s.mayHuddle(like) {
+		return nil
+	}
 	origin, radius := identity.huddle(fewRows(like))
-	if s.Lift != 0 || !(radius < huddled*s.Sigma) {
+	if !(radius < huddled*s.Sigma) {
 		return nil
 	}
 	offsets := featureMap{perColumn: 1, write: func(dst, x []float64) error {
