@@ -11,7 +11,7 @@ type queue struct {
 	taken   []atomic.Int64 // from each share
 }
 
-// next claims a task from *share or a later one, and leaves *share where it found it.
+// next claims a task from *share or a later one, and moves *share on to that one.
 func (q *queue) next(share *int) (task int, found bool) {
 	if q.claimed.Add(1) > q.tasks {
 		return 0, false
