@@ -55,7 +55,7 @@ func cosineOf(unit featureMap) Spec {
 	f.separate = unit.cosineSeparator
 	lessMedian := f.about
 	f.about = func(rows [][]float64) Spec {
-		if origin, radius := unit.huddle(rows); radius < (1-nearlyParallel)*floats.Norm(origin, 2) {
+		if _, within := unit.huddlesWithin(rows, 1-nearlyParallel); within {
 			return f.spec() // a zero row less the median would bring out the rounding of the others' lengths
 		}
 		return lessMedian(rows)
@@ -69,8 +69,8 @@ const nearlyParallel = 0.99
 // cosineSeparator writes (o + u)·(o + v) as 1 − ‖u‖²/2 − ‖v‖²/2 + u·v, in which the lengths
 // are exactly 1. A zero row is put at o, and then multiplied by 0.
 func (unit featureMap) cosineSeparator(like dense.Matrix[float64]) separator {
-	origin, radius := unit.huddle(fewRows(like))
-	if !(radius < huddled*floats.Norm(origin, 2)) {
+	origin, within := unit.huddlesWithin(fewRows(like), huddled)
+	if !within {
 		return nil
 	}
 	return func(r request[float64]) (effects, error) {

@@ -93,9 +93,15 @@ func (phi featureMap) huddle(rows [][]float64) (origin []float64, radius float64
 	return origin, distances[len(rows)/2]
 }
 
+// huddlesWithin returns that median, and whether that distance is below a share of its length.
+func (phi featureMap) huddlesWithin(rows [][]float64, share float64) (origin []float64, within bool) {
+	origin, radius := phi.huddle(rows)
+	return origin, radius < share*floats.Norm(origin, 2)
+}
+
 func (phi featureMap) separator(like dense.Matrix[float64]) separator {
-	origin, radius := phi.huddle(fewRows(like))
-	if !(radius < huddled*floats.Norm(origin, 2)) {
+	origin, within := phi.huddlesWithin(fewRows(like), huddled)
+	if !within {
 		return nil
 	}
 	return phi.separatorAbout(origin)
