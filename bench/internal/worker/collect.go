@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/fairkl/fairkl-go/bench/internal/job"
+	"github.com/fairkl/fairkl-go/bench/internal/parallel"
 )
 
 // collectDuring collects garbage over and over while t runs. A pause is how long
@@ -40,18 +41,14 @@ func collectDuring(t task, calls int) (reply job.Reply, err error) {
 // pauses are due to the machine and the runtime.
 func plainGo() task {
 	return scalar(func() (float64, error) {
-		var threads sync.WaitGroup
 		results := make([]float64, runtime.GOMAXPROCS(0))
-		for i := range results {
-			threads.Go(func() {
-				x := 1.0
-				for range 2_000_000 {
-					x = math.Cos(x)
-				}
-				results[i] = x
-			})
-		}
-		threads.Wait()
+		parallel.Each(len(results), func(i int) {
+			x := 1.0
+			for range 2_000_000 {
+				x = math.Cos(x)
+			}
+			results[i] = x
+		})
 		return results[0], nil
 	})
 }
